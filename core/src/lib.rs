@@ -23,30 +23,27 @@
 //! assert_eq!(verdicts, [Verdict::Valid, Verdict::Invalid]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 mod answer;
 mod backend;
 mod batch;
-mod curve;
+mod contexts;
 mod encoding;
-mod engine;
 mod engines;
 mod operation;
 mod scheme;
-mod secret;
-mod vector;
 
 pub use answer::{ItemError, Reason, SetupError, Verdict};
 pub use backend::Backend;
-pub use curve::Curve;
 pub use encoding::Encoding;
 pub use engines::{Engines, Stats};
 pub use operation::{Operation, Part, Step, Unit};
+pub use pairingd_curves::curve::Curve;
+pub use pairingd_curves::secret::SecretBytes;
 pub use scheme::bls::{AggregateSignature, Ciphersuite, MultiSignature, PossessionProof, SignedMessage, Suite};
 pub use scheme::ibe::{Ciphertext, Plaintext, PublicParameters};
 pub use scheme::key::{Purpose, SecretKey, Sharing};
 pub use scheme::pairing::Pair;
 pub use scheme::threshold::{KeyShares, Recovery, Share, SignatureShares, Signed};
-pub use secret::SecretBytes;

@@ -221,9 +221,9 @@ impl<S: Divisible> Pieces<S::Item, S::Answer> for S {
 mod tests {
     use bytes::Bytes;
 
-    use crate::curve::Group;
-    use crate::curve::bls12_381::G1;
     use crate::{Backend, Ciphersuite, Encoding, Engines, Suite};
+    use pairingd_curves::curve::Group;
+    use pairingd_curves::curve::bls12_381::G1;
 
     /// Otherwise uncached keys hidden among cached ones would make one unit run for seconds.
     #[test]

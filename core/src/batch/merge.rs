@@ -1,8 +1,8 @@
 //! Shortens products by bilinearity: e(P, Q)^a e(P′, Q)^b = e(aP + bP′, Q), and likewise in G2.
 
 use super::PointMap;
-use crate::curve::{Affine, Group, PairingCurve, PointPair};
-use crate::engine::{Engine, GroupEngine, Weighted, rows};
+use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
+use pairingd_curves::engine::{Engine, GroupEngine, Weighted, rows};
 
 /// Products with the same values as the given ones.
 pub fn plain<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Vec<PointPair<C>>> {

@@ -16,8 +16,8 @@ use std::num::NonZeroU64;
 
 use rand::RngExt;
 
-use crate::curve::{Gt, Miller, PairingCurve, PointPair};
-use crate::engine::{Engine, rows};
+use pairingd_curves::curve::{Gt, Miller, PairingCurve, PointPair};
+use pairingd_curves::engine::{Engine, rows};
 
 /// For keys that are valid points. Nobody can choose their bytes, so a fast hash is enough.
 type PointMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::PointMap;
-use crate::curve::{Affine, PairingCurve, PointPair};
+use pairingd_curves::curve::{Affine, PairingCurve, PointPair};
 
 /// Deals the equations' positions into at most `count` pools with about as many pairs each.
 /// Equations that share points go to the same pool, where their pairs can be merged.

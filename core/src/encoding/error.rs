@@ -2,7 +2,8 @@
 
 use super::hint::Hint;
 use crate::answer::{ItemError, Reason};
-use crate::curve::Group;
+use pairingd_curves::curve::Group;
+use pairingd_curves::engine::NotMember;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PointError {
@@ -49,5 +50,14 @@ impl PointError {
 impl From<Fault> for PointError {
     fn from(fault: Fault) -> Self {
         Self { fault, hint: None }
+    }
+}
+
+impl From<NotMember> for Fault {
+    fn from(reason: NotMember) -> Self {
+        match reason {
+            NotMember::NotOnCurve => Self::NotOnCurve,
+            NotMember::NotInSubgroup => Self::NotInSubgroup,
+        }
     }
 }

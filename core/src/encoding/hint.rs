@@ -1,8 +1,8 @@
 //! What a bad point probably is. A guess goes into the error's message, and is never acted on.
 
 use super::zcash;
-use crate::curve::field::Field;
-use crate::curve::{Coordinates, Group};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Coordinates, Group};
 
 /// No point is longer, even as text. It bounds the work spent on a guess.
 const LONGEST_POINT: usize = 1024;

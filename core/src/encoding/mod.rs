@@ -8,8 +8,8 @@ mod zcash;
 pub use error::{Fault, PointError};
 pub use hint::Suspicions;
 
-use crate::curve::field::Field;
-use crate::curve::{Affine, Coordinates, Group, Gt, PairingCurve};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, Coordinates, Group, Gt, PairingCurve};
 
 /// A layout of group elements in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

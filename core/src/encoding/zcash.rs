@@ -3,8 +3,8 @@
 use zeroize::Zeroizing;
 
 use super::{Fault, Parsed};
-use crate::curve::field::Field;
-use crate::curve::{Affine, Coordinates, Group, Ordinate};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, Coordinates, Group, Ordinate, Sign};
 
 pub const COMPRESSED: u8 = 0x80;
 const INFINITY: u8 = 0x40;
@@ -37,7 +37,10 @@ pub fn parse<G: Group>(bytes: &[u8]) -> Result<Parsed<G>, Fault> {
 pub fn coordinates<G: Group>(unflagged: &[u8], larger: bool) -> Result<Coordinates<G>, Fault> {
     let read = |bytes| G::Field::from_be_bytes(bytes).ok_or(Fault::CoordinateTooLarge);
     let (x, y) = unflagged.split_at(G::Field::BYTES);
-    Ok(Coordinates { x: read(x)?, y: if y.is_empty() { Ordinate::Root { larger } } else { Ordinate::Given(read(y)?) } })
+    Ok(Coordinates {
+        x: read(x)?,
+        y: if y.is_empty() { Ordinate::Root(Sign::Larger(larger)) } else { Ordinate::Given(read(y)?) },
+    })
 }
 
 pub fn compress<G: Group>(point: &Affine<G>) -> Vec<u8> {

@@ -11,9 +11,9 @@ use indexmap::{Equivalent, IndexMap};
 use smallvec::SmallVec;
 
 use super::decode::Decoded;
-use crate::curve::field::Field;
-use crate::curve::{Affine, Curve, Group};
 use crate::encoding::Encoding;
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, Curve, Group};
 
 /// Keys handled under one lock: some tens of microseconds.
 const LOCKED_RUN: usize = 256;
@@ -193,16 +193,17 @@ fn footprint(key: &Key<StoredBytes>, entry: &Entry) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::curve::bls12_381::G1;
-    use crate::engine::blst::Blst;
-    use crate::engine::{GroupEngine, Weighted};
     use crate::scheme::decode::Decoder;
+    use pairingd_curves::curve::bls12_381::G1;
+    use pairingd_curves::engine::{GroupEngine, Weighted};
 
     #[test]
     fn a_key_in_steady_use_outlasts_a_stream_of_others() {
-        let key = |weight| Blst.weighted_sums_vartime(&[&[Weighted::short(G1::GENERATOR, weight)]])[0];
+        let group = &*pairingd_scalar::bls12_381().g1;
+        let key = |weight| group.weighted_sums_vartime(&[&[Weighted::short(G1::GENERATOR, weight)]])[0];
         let cache = KeyCache::new(2048);
-        let decoder = Decoder { group: &Blst, encoding: Encoding::Zcash, cache: Some(&cache) };
+        let decoder =
+            Decoder { group: &*pairingd_scalar::bls12_381().g1, encoding: Encoding::Zcash, cache: Some(&cache) };
         for other in 2..100 {
             let keys = [key(1), key(other)];
             let bytes = keys.map(|key| Encoding::Zcash.write(&key));

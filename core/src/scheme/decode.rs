@@ -3,10 +3,10 @@
 use super::cache::KeyCache;
 use super::stage;
 use crate::answer::ItemError;
-use crate::curve::{Affine, Group};
-use crate::encoding::{Encoding, Parsed, PointError};
-use crate::engine::GroupEngine;
-use crate::secret::wipe;
+use crate::encoding::{Encoding, Fault, Parsed, PointError};
+use pairingd_curves::curve::{Affine, Group};
+use pairingd_curves::engine::GroupEngine;
+use pairingd_curves::secret::wipe;
 
 pub type Decoded<G> = Result<Affine<G>, PointError>;
 
@@ -58,7 +58,7 @@ impl<G: Group> Decoder<'_, G> {
         let points = stage::on_sound(inputs.iter().map(parse).collect(), |claims| {
             let points = self.group.validate(&claims);
             wipe(claims);
-            points
+            points.into_iter().map(|point| point.map_err(Fault::from)).collect()
         });
         points.into_iter().map(|point| point.unwrap_or_else(|settled| settled).map_err(PointError::from)).collect()
     }

@@ -6,9 +6,9 @@ use crypto_bigint::{NonZero, U512};
 use sha2::{Digest, Sha256};
 
 use super::stage;
-use crate::curve::field::{Field, Prime};
-use crate::curve::{Affine, Hashable};
-use crate::engine::GroupEngine;
+use pairingd_curves::curve::field::{Field, Prime};
+use pairingd_curves::curve::{Affine, Hashable};
+use pairingd_curves::engine::GroupEngine;
 
 const DIGEST_BYTES: usize = 32;
 const BLOCK_BYTES: usize = 64;

@@ -9,11 +9,11 @@ use super::hash::{self, Tag};
 use super::threshold::{Commitments, Polynomial};
 use crate::answer::SetupError;
 use crate::batch;
-use crate::curve::bls12_381::{Bls12_381, G1};
-use crate::curve::{Affine, ConstantTime, Group};
 use crate::encoding::Encoding;
-use crate::engine::{Engine, blst};
-use crate::secret::{Secret, wiping_stack};
+use pairingd_curves::curve::bls12_381::{Bls12_381, G1};
+use pairingd_curves::curve::{Affine, ConstantTime, Group};
+use pairingd_curves::engine::Engine;
+use pairingd_curves::secret::{Secret, wiping_stack};
 
 const IBE_DST: &[u8] = b"PAIRINGD_IBE_V1_BLS12381G1_XMD:SHA-256_SSWU_RO_";
 const ENCODING: Encoding = Encoding::Zcash;
@@ -54,9 +54,9 @@ impl Purpose {
 
     fn public_side(self) -> Box<dyn PublicSide> {
         if self.suite().is_some_and(Ciphersuite::has_keys_in_g1) {
-            Box::new(OnBlst::<MinPk<Bls12_381>>(blst::engine()))
+            Box::new(OnBlst::<MinPk<Bls12_381>>(pairingd_scalar::bls12_381()))
         } else {
-            Box::new(OnBlst::<MinSig<Bls12_381>>(blst::engine()))
+            Box::new(OnBlst::<MinSig<Bls12_381>>(pairingd_scalar::bls12_381()))
         }
     }
 }

@@ -17,9 +17,9 @@ use std::time::Duration;
 
 use crate::answer::{ItemError, Verdict};
 use crate::batch::{self, Equation};
-use crate::curve::{Gt, Miller, PairingCurve};
-use crate::engine::{Engine, rows};
 use cache::KeyCache;
+use pairingd_curves::curve::{Gt, Miller, PairingCurve};
+use pairingd_curves::engine::{Engine, rows};
 
 pub trait Scheme: Send + Sync + 'static {
     type Item;
@@ -65,7 +65,7 @@ fn times(cost: Duration, count: usize) -> Duration {
 pub struct Context<C: PairingCurve> {
     pub engine: Engine<C>,
     pub keys: Arc<KeyCache>,
-    pub second_passes: AtomicU64,
+    pub second_passes: Arc<AtomicU64>,
 }
 
 impl<C: PairingCurve> Context<C> {

@@ -10,9 +10,9 @@ use super::decode::{Decoded, Decoder, located};
 use super::{Context, Divisible, Partials, Scheme, stage, times};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::{self, Equation};
-use crate::curve::{Gt, Miller, PairingCurve, PointPair};
 use crate::encoding::Encoding;
-use crate::engine::rows;
+use pairingd_curves::curve::{Gt, Miller, PairingCurve, PointPair};
+use pairingd_curves::engine::rows;
 
 /// The arguments of one pairing in a product. If either is the identity, the pairing is one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

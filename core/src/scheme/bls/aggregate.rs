@@ -7,10 +7,10 @@ use bytes::Bytes;
 
 use super::{Bls, Variant, aggregate_key, require_some};
 use crate::answer::ItemError;
-use crate::curve::{Affine, Group};
-use crate::engine::{GroupEngine, rows};
 use crate::scheme::decode::{Decoded, located};
 use crate::scheme::{Divisible, Partials, Scheme, stage, times};
+use pairingd_curves::curve::{Affine, Group};
+use pairingd_curves::engine::{GroupEngine, rows};
 
 pub struct AggregateSignatures<V: Variant>(pub Bls<V>);
 pub struct AggregatePublicKeys<V: Variant>(pub Bls<V>);

@@ -9,9 +9,9 @@ use bytes::Bytes;
 use super::suite::Defence;
 use super::{Bls, Claim, Keys, Variant, require_some};
 use crate::answer::{ItemError, Reason, Verdict};
-use crate::curve::Miller;
 use crate::scheme::decode::located;
 use crate::scheme::{Divisible, Partials, Scheme, stage};
+use pairingd_curves::curve::Miller;
 
 /// The claim that `public_keys[i]` signed `messages[i]`, for every i.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

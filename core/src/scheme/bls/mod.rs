@@ -28,8 +28,8 @@ use super::hash::{self, Tag};
 use super::{Context, stage, times};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::Equation;
-use crate::curve::{Affine, Group};
-use crate::engine::GroupEngine;
+use pairingd_curves::curve::{Affine, Group};
+use pairingd_curves::engine::GroupEngine;
 
 /// The steps that the calls of one suite share.
 pub struct Bls<V: Variant> {

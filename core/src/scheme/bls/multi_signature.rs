@@ -8,9 +8,9 @@ use bytes::Bytes;
 use super::aggregate::{key_sums, sums};
 use super::{Bls, Claim, Variant, aggregate_key};
 use crate::answer::{ItemError, Verdict};
-use crate::curve::Affine;
 use crate::scheme::decode::located;
 use crate::scheme::{Divisible, Partials, Scheme};
+use pairingd_curves::curve::Affine;
 
 /// The claim that every key signed the message. It is sound only for keys whose possession was proved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,12 +7,12 @@ use bytes::Bytes;
 
 use super::{Bls, Variant};
 use crate::answer::{ItemError, Reason};
-use crate::curve::{Affine, ConstantTime, Group};
 use crate::scheme::decode::{Decoded, located};
 use crate::scheme::hash::{self, Message};
 use crate::scheme::key::SecretKey;
 use crate::scheme::{Scheme, stage};
-use crate::secret::{SecretBytes, wiping_stack};
+use pairingd_curves::curve::{Affine, ConstantTime, Group};
+use pairingd_curves::secret::{SecretBytes, wiping_stack};
 
 pub struct Signer<V: Variant> {
     pub bls: Bls<V>,

@@ -1,9 +1,9 @@
 //! The ciphersuites of draft-irtf-cfrg-bls-signature, and their tags.
 
 use crate::answer::SetupError;
-use crate::curve::Curve;
 use crate::encoding::Encoding;
 use crate::scheme::hash::Tag;
+use pairingd_curves::curve::Curve;
 
 /// A BLS ciphersuite. `MinPk` has public keys in G1 and signatures in G2; `MinSig` is the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

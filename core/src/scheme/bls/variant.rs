@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use crate::batch::Equation;
-use crate::curve::{Affine, Group, Hashable, PairingCurve, PointPair};
-use crate::engine::{Engine, GroupEngine};
+use pairingd_curves::curve::{Affine, Group, Hashable, PairingCurve, PointPair};
+use pairingd_curves::engine::{Engine, GroupEngine};
 
 pub trait Variant: Send + Sync + 'static {
     type Curve: PairingCurve;

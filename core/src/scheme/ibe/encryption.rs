@@ -13,13 +13,13 @@ use zeroize::Zeroizing;
 use super::hashes::{DIGEST_BYTES, mask_with_pairing, mask_with_sigma, randomness};
 use super::{ENCODING, PublicParameters, identity};
 use crate::answer::{ItemError, Reason};
-use crate::curve::bls12_381::{Bls12_381, G1, G2};
-use crate::curve::field::Field;
-use crate::curve::{Affine, Group, Gt, PointPair};
-use crate::engine::Engine;
 use crate::scheme::decode::{Decoded, Decoder};
 use crate::scheme::{Context, Scheme, hash, stage};
-use crate::secret::{Secret, SecretBytes, wipe, wiping_stack};
+use pairingd_curves::curve::bls12_381::{Bls12_381, G1, G2};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, Group, Gt, PointPair};
+use pairingd_curves::engine::Engine;
+use pairingd_curves::secret::{Secret, SecretBytes, wipe, wiping_stack};
 
 /// σ is as long as the plaintext, and a shorter one could be found by search.
 const PLAINTEXT_BYTES: RangeInclusive<usize> = 16..=DIGEST_BYTES;

@@ -4,9 +4,9 @@ use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use super::ENCODING;
-use crate::curve::Gt;
-use crate::curve::bls12_381::{Bls12_381, G2};
-use crate::secret::Secret;
+use pairingd_curves::curve::Gt;
+use pairingd_curves::curve::bls12_381::{Bls12_381, G2};
+use pairingd_curves::secret::Secret;
 
 pub const DIGEST_BYTES: usize = 32;
 

@@ -17,10 +17,10 @@ use super::decode::Decoder;
 use super::threshold::Commitments;
 use super::{Context, Scheme, stage};
 use crate::answer::{ItemError, Reason, SetupError};
-use crate::curve::Affine;
-use crate::curve::bls12_381::{Bls12_381, G2};
 use crate::encoding::Encoding;
-use crate::secret::SecretBytes;
+use pairingd_curves::curve::Affine;
+use pairingd_curves::curve::bls12_381::{Bls12_381, G2};
+use pairingd_curves::secret::SecretBytes;
 
 const ENCODING: Encoding = Encoding::Zcash;
 

@@ -9,10 +9,10 @@ pub use recovery::{KeyShares, Recover, Recovery, Share, SignatureShares, Signed}
 use super::bls::public_key;
 use super::decode::{Decoder, located};
 use crate::answer::SetupError;
-use crate::curve::scalar::{self, Scalar};
-use crate::curve::{Affine, ConstantTime};
-use crate::engine::{GroupEngine, Weighted, rows};
-use crate::secret::Secret;
+use pairingd_curves::curve::scalar::{self, Scalar};
+use pairingd_curves::curve::{Affine, ConstantTime};
+use pairingd_curves::engine::{GroupEngine, Weight, Weighted, rows};
+use pairingd_curves::secret::Secret;
 
 /// The dealer's polynomial, constant term first.
 pub struct Polynomial(Vec<Secret>);
@@ -90,5 +90,8 @@ fn weighted<G: ConstantTime>(
     points: impl Iterator<Item = Affine<G>>,
     scalars: impl Iterator<Item = Scalar<G>>,
 ) -> Vec<Weighted<G>> {
-    points.zip(scalars).map(|(point, scalar)| Weighted { point, weight: scalar.retrieve().to_words() }).collect()
+    points
+        .zip(scalars)
+        .map(|(point, scalar)| Weighted { point, weight: Weight::from_words(scalar.retrieve().as_words()) })
+        .collect()
 }

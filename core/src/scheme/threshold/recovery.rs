@@ -15,11 +15,11 @@ use bytes::Bytes;
 
 use super::{Commitments, interpolation};
 use crate::answer::{ItemError, Reason, Verdict};
-use crate::curve::{Affine, ConstantTime};
-use crate::engine::rows;
 use crate::scheme::bls::{Bls, Variant, blinded_point};
 use crate::scheme::{Divisible, Partials, Scheme, ibe, stage, times};
-use crate::secret::{SecretBytes, wipe, wiping_stack};
+use pairingd_curves::curve::{Affine, ConstantTime};
+use pairingd_curves::engine::rows;
+use pairingd_curves::secret::{SecretBytes, wipe, wiping_stack};
 
 /// One party's contribution.
 #[derive(Clone, Default)]

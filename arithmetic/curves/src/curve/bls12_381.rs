@@ -1,0 +1,106 @@
+//! BLS12-381: z = −0xd201000000010000, r = z⁴ − z² + 1 and p = (z − 1)² r / 3 + z.
+
+mod sswu;
+
+use super::field::{self, Prime, Quadratic, Tower, hex};
+use super::{Affine, Bls12, Constant, ConstantTime, Curve, Group, PairingCurve, Twist};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bls12_381;
+
+type Fp = field::Fp<Bls12_381>;
+type Fp2 = field::Fp2<Bls12_381>;
+
+impl Prime for Bls12_381 {
+    const MODULUS: &'static [u64] =
+        &hex::<6>("1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab");
+    type Words = [u64; 6];
+    type Limbs<T: Copy> = [T; 8];
+}
+
+impl Quadratic for Bls12_381 {
+    const NON_SQUARE: [i64; 2] = [1, 1];
+    const NORM_ROOT: Fp = Fp::from_hex([
+        "d5e1c086ffe8016d063c6dad7a2fffc9072bb5785a686bcefeedc2e0124838bdccf325ee5d80be9902109f7dbc79812",
+    ]);
+}
+
+impl Tower for Bls12_381 {
+    type Base = Fp2;
+    const XI: [i64; 2] = [1, 1];
+    const GAMMA: Fp2 = Fp2::from_hex([
+        "1904d3bf02bb0667c231beb4202c0d1f0fd603fd3cbd5f4f7b2443d784bab9c4f67ea53d63e7813d8d0775ed92235fb8",
+        "fc3e2b36c4e03288e9e902231f9fb854a14787b6c7b36fec0c8ec971f63c5f282d5ac14d6c7ec22cf78a126ddc4af3",
+    ]);
+}
+
+impl PairingCurve for Bls12_381 {
+    const ID: Curve = Curve::Bls12_381;
+    const TWIST: Twist = Twist::Multiplicative;
+    const Z: i128 = -0xd201_0000_0001_0000;
+    type Scalar = ark_bls12_381::Fr;
+    type G1 = G1;
+    type G2 = G2;
+}
+
+impl Bls12 for Bls12_381 {}
+
+const ORDER: [u64; 4] = hex("73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001");
+const Z_SQUARED: u128 = Bls12_381::Z.unsigned_abs().pow(2);
+
+/// y² = x³ + 4 over Fp.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct G1;
+
+impl Group for G1 {
+    type Field = Fp;
+    type Scalar = ark_bls12_381::Fr;
+    const CURVE: Curve = Bls12_381::ID;
+    const NUMBER: u8 = 1;
+    const B: Constant<Fp> = Constant::Small([4, 0]);
+    const GENERATOR: Affine<Self> = Affine {
+        x: Fp::from_hex([
+            "17f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb",
+        ]),
+        y: Fp::from_hex([
+            "8b3f481e3aaa0f1a09e30ed741d8ae4fcf5e095d5d00af600db18cb2c04b3edd03cc744a2888ae40caa232946c5e7e1",
+        ]),
+    };
+    const BETA: Fp = Fp::from_hex(["5f19672fdf76ce51ba69c6076a0f77eaddb3a93be6f89688de17d813620a00022e01fffffffefffe"]);
+}
+
+impl ConstantTime for G1 {
+    const ORDER: [u64; 4] = ORDER;
+    const LAMBDA: u128 = Z_SQUARED;
+}
+
+/// y² = x³ + 4ξ over Fp2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct G2;
+
+impl Group for G2 {
+    type Field = Fp2;
+    type Scalar = ark_bls12_381::Fr;
+    const CURVE: Curve = Bls12_381::ID;
+    const NUMBER: u8 = 2;
+    const B: Constant<Fp2> = Constant::Small([4, 4]);
+    const GENERATOR: Affine<Self> = Affine {
+        x: Fp2::from_hex([
+            "24aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02b4510b647ae3d1770bac0326a805bbefd48056c8c121bdb8",
+            "13e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d055d042b7e",
+        ]),
+        y: Fp2::from_hex([
+            "ce5d527727d6e118cc9cdc6da2e351aadfd9baa8cbdd3a76d429a695160d12c923ac9cc3baca289e193548608b82801",
+            "606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be",
+        ]),
+    };
+    /// The square of G1's.
+    const BETA: Fp = Fp::from_hex([
+        "1a0111ea397fe699ec02408663d4de85aa0d857d89759ad4897d29650fb85f9b409427eb4f49fffd8bfd00000000aaac",
+    ]);
+}
+
+impl ConstantTime for G2 {
+    const ORDER: [u64; 4] = ORDER;
+    const LAMBDA: u128 = Z_SQUARED;
+}

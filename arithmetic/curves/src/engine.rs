@@ -1,0 +1,133 @@
+//! Batch operations on a curve, as an engine offers them. Every engine gives the same bytes.
+
+use std::time::Duration;
+
+use ark_ff::PrimeField;
+use zeroize::Zeroizing;
+
+use crate::curve::{
+    Affine, Coefficients, ConstantTime, Coordinates, Group, Gt, Hashable, Miller, PairingCurve, PointPair,
+};
+use crate::secret::Secret;
+
+pub struct Engine<C: PairingCurve> {
+    pub g1: Box<dyn GroupEngine<C::G1>>,
+    pub g2: Box<dyn GroupEngine<C::G2>>,
+    pub pairing: Box<dyn PairingEngine<C>>,
+}
+
+/// Each method gives one result for each input or row, in order, whatever the others hold.
+pub trait GroupEngine<G: Group>: Send + Sync {
+    fn costs(&self) -> GroupCosts;
+
+    /// Decompresses, and checks each point for the curve and for the subgroup.
+    fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>>;
+
+    fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>>;
+
+    fn weighted_sums_vartime(&self, rows: &[&[Weighted<G>]]) -> Vec<Affine<G>>;
+
+    /// The steps of RFC 9380's `hash_to_curve` that follow `hash_to_field`.
+    fn map_to_group(&self, inputs: &[[G::Field; 2]]) -> Vec<Affine<G>>
+    where
+        G: Hashable;
+
+    /// No branch or address depends on the secrets or on the results.
+    fn mul_secrets(&self, terms: &[(&Secret, Affine<G>)]) -> Zeroizing<Vec<Affine<G>>>
+    where
+        G: ConstantTime;
+}
+
+pub trait PairingEngine<C: PairingCurve>: Send + Sync {
+    fn costs(&self) -> PairingCosts;
+
+    /// How many final exponentiations take the time of one.
+    fn width(&self) -> usize;
+
+    /// The product of each row's Miller functions. A pair with the identity contributes one.
+    fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>>;
+
+    fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>>;
+
+    fn final_exps(&self, values: &[Miller<C>]) -> Vec<Gt<C>>;
+
+    /// Whether each element of the tower has an order that divides r.
+    fn are_in_gt(&self, claims: &[Coefficients<C>]) -> Vec<bool>;
+
+    /// The product of each row's powers.
+    fn powers_vartime(&self, rows: &[&[(Gt<C>, Weight)]]) -> Vec<Gt<C>>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotMember {
+    NotOnCurve,
+    NotInSubgroup,
+}
+
+/// A public integer as long as the longest group order, least significant word first. It need not
+/// be reduced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weight(pub [u64; 6]);
+
+impl Weight {
+    pub fn short(value: u64) -> Self {
+        Self([value, 0, 0, 0, 0, 0])
+    }
+
+    /// From at most six words.
+    pub fn from_words(words: &[u64]) -> Self {
+        let mut weight = Self::short(0);
+        weight.0[..words.len()].copy_from_slice(words);
+        weight
+    }
+
+    pub fn from_scalar(scalar: &impl PrimeField) -> Self {
+        Self::from_words(scalar.into_bigint().as_ref())
+    }
+
+    /// The bits that it takes, at least one.
+    pub fn bits(&self) -> usize {
+        self.0.iter().rposition(|&word| word != 0).map_or(1, |top| 64 * top + self.0[top].ilog2() as usize + 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Weighted<G: Group> {
+    pub point: Affine<G>,
+    pub weight: Weight,
+}
+
+impl<G: Group> Weighted<G> {
+    pub fn short(point: Affine<G>, weight: u64) -> Self {
+        Self { point, weight: Weight::short(weight) }
+    }
+}
+
+/// The time for one point in a large batch, on Zen 5. Schedulers scale it by what they measure.
+#[derive(Clone, Copy)]
+pub struct GroupCosts {
+    pub validate: Duration,
+    pub add: Duration,
+    /// For a weight of 64 bits.
+    pub weight: Duration,
+    pub map: Duration,
+    pub mul_secret: Duration,
+}
+
+/// Likewise for pairings.
+#[derive(Clone, Copy)]
+pub struct PairingCosts {
+    /// One more pair in a Miller loop.
+    pub pair: Duration,
+    /// A product of its own: the loop's squarings and the final exponentiation.
+    pub product: Duration,
+    /// Checking an element of GT.
+    pub validate: Duration,
+    /// One more power in a product, for a weight of 64 bits.
+    pub weight: Duration,
+}
+
+/// Borrows each row as a slice, which is how engines take them.
+pub fn rows<T>(owned: &[Vec<T>]) -> Vec<&[T]> {
+    owned.iter().map(Vec::as_slice).collect()
+}

@@ -1,0 +1,110 @@
+//! Secret scalars, and the wiping of what work on them leaves behind.
+
+use std::fmt;
+
+use crypto_bigint::{NonZero, U128, U256};
+use rand::Rng;
+use zeroize::{Zeroize, Zeroizing};
+
+use crate::curve::ConstantTime;
+use crate::curve::scalar::Scalar;
+
+/// More than the deepest work on a secret takes.
+pub const WIPED_STACK_BYTES: usize = 384 << 10;
+
+/// An integer k in 1..r. It lives on the heap, so that moving it copies nothing, and is wiped when
+/// dropped. Make and use it inside [`wiping_stack`].
+pub struct Secret(Box<Forms>);
+
+struct Forms {
+    whole: U256,
+    halves: [[u64; 2]; 2],
+}
+
+impl Secret {
+    /// Whether the bytes are in range is the one thing that their time reveals.
+    pub fn from_be_bytes<G: ConstantTime>(bytes: &[u8; 32]) -> Option<Self> {
+        Self::new::<G>(U256::from_be_slice(bytes))
+    }
+
+    /// `None` for zero.
+    pub fn from_scalar<G: ConstantTime>(scalar: &Scalar<G>) -> Option<Self> {
+        Self::new::<G>(scalar.retrieve())
+    }
+
+    fn new<G: ConstantTime>(whole: U256) -> Option<Self> {
+        let (quotient, remainder) = whole.div_rem(&const { NonZero::<U128>::new_unwrap(U128::from_u128(G::LAMBDA)) });
+        let [low, high, ..] = quotient.to_words();
+        let secret = Self(Box::new(Forms { whole, halves: [remainder.to_words(), [low, high]] }));
+        (whole != U256::ZERO && whole < U256::from_words(G::ORDER)).then_some(secret)
+    }
+
+    /// Uniform, by rejection.
+    pub fn random<G: ConstantTime>() -> Self {
+        let mut bytes = Zeroizing::new([0; 32]);
+        loop {
+            rand::rand_core::UnwrapErr(rand::rngs::SysRng).fill_bytes(&mut *bytes);
+            if let Some(secret) = Self::from_be_bytes::<G>(&bytes) {
+                return secret;
+            }
+        }
+    }
+
+    pub fn expose_words(&self) -> &[u64; 4] {
+        self.0.whole.as_words()
+    }
+
+    pub fn expose_scalar<G: ConstantTime>(&self) -> Scalar<G> {
+        Scalar::new(&self.0.whole)
+    }
+
+    /// (k₀, k₁) with k = k₀ + k₁λ. Both are below λ, because r ≤ λ². A curve's two groups share λ.
+    pub fn expose_halves(&self) -> &[[u64; 2]; 2] {
+        &self.0.halves
+    }
+}
+
+impl Drop for Secret {
+    fn drop(&mut self) {
+        self.0.whole.zeroize();
+        self.0.halves.zeroize();
+    }
+}
+
+/// A private key or a plaintext. It is wiped when dropped, and never printed.
+pub struct SecretBytes(Zeroizing<Vec<u8>>);
+
+impl From<Vec<u8>> for SecretBytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Zeroizing::new(bytes))
+    }
+}
+
+impl AsRef<[u8]> for SecretBytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for SecretBytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("SecretBytes").finish_non_exhaustive()
+    }
+}
+
+/// Runs `work`, then overwrites the stack that it used: the compiler copies values there as it likes.
+pub fn wiping_stack<T>(work: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let result = in_own_frame(work);
+    zeroize::zeroize_stack::<WIPED_STACK_BYTES>();
+    result
+}
+
+/// Frees values that hold no resources, after overwriting them.
+pub fn wipe<T: Copy>(mut values: Vec<T>) {
+    values.clear();
+    values.spare_capacity_mut().zeroize();
+}

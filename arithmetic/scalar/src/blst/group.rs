@@ -1,0 +1,94 @@
+//! G1 and G2 on blst.
+
+use blst::{blst_scalar, blst_scalar_from_uint64, limb_t};
+use zeroize::Zeroizing;
+
+use super::Blst;
+use super::binding::{Binding, Montgomery, contiguous, output_of};
+use pairingd_curves::curve::{Affine, Coordinates, Ordinate};
+use pairingd_curves::engine::NotMember;
+use pairingd_curves::engine::{GroupCosts, GroupEngine, Weighted};
+use pairingd_curves::secret::Secret;
+
+impl<G: Binding> GroupEngine<G> for Blst {
+    fn costs(&self) -> GroupCosts {
+        G::COSTS
+    }
+
+    fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        claims.iter().map(validate).collect()
+    }
+
+    fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>> {
+        rows.iter().map(|row| sum(row)).collect()
+    }
+
+    fn weighted_sums_vartime(&self, rows: &[&[Weighted<G>]]) -> Vec<Affine<G>> {
+        rows.iter().map(|row| weighted_sum(row)).collect()
+    }
+
+    fn map_to_group(&self, inputs: &[[G::Field; 2]]) -> Vec<Affine<G>> {
+        let map = |[u, v]: &[G::Field; 2]| {
+            // SAFETY: references to the types that the function is declared for.
+            to_affine(&unsafe { output_of!(G::MAP, &Montgomery::import(u), &Montgomery::import(v)) })
+        };
+        inputs.iter().map(map).collect()
+    }
+
+    fn mul_secrets(&self, terms: &[(&Secret, Affine<G>)]) -> Zeroizing<Vec<Affine<G>>> {
+        let multiply = |(secret, point): &(&Secret, Affine<G>)| {
+            // SAFETY: blst reads four words. The scalar wipes itself when dropped.
+            let scalar: blst_scalar = unsafe { output_of!(blst_scalar_from_uint64, secret.expose_words().as_ptr()) };
+            let mut product = G::Affine::default();
+            // SAFETY: references to the declared types, and null for the serialized output, which is optional.
+            unsafe {
+                G::SIGN(std::ptr::null_mut(), &mut product, &output_of!(G::FROM_AFFINE, &G::import(point)), &scalar);
+            }
+            G::export(&product)
+        };
+        Zeroizing::new(terms.iter().map(multiply).collect())
+    }
+}
+
+/// The curve's equation is checked here because blst's own check lets (0, 0) pass as the identity.
+fn validate<G: Binding>(claim: &Coordinates<G>) -> Result<Affine<G>, NotMember> {
+    let x = G::Coordinate::import(&claim.x);
+    let y_squared = x.times(&x).times(&x).plus(&Montgomery::import(&G::B.value()));
+    let y = match &claim.y {
+        Ordinate::Given(y) => Some(G::Coordinate::import(y)),
+        Ordinate::Root(_) => y_squared.sqrt(),
+    };
+    let y = y.filter(|y| y.times(y) == y_squared).ok_or(NotMember::NotOnCurve)?;
+    // SAFETY: a reference to the type that the function is declared for.
+    let in_subgroup = unsafe { G::IN_SUBGROUP(&G::assemble(x, y)) };
+    if in_subgroup { Ok(claim.completed_by(y.export())) } else { Err(NotMember::NotInSubgroup) }
+}
+
+fn sum<G: Binding>(row: &[Affine<G>]) -> Affine<G> {
+    let points: Vec<_> = row.iter().filter(|point| !point.is_identity_vartime()).map(G::import).collect();
+    if points.is_empty() {
+        return Affine::identity();
+    }
+    // SAFETY: the array holds as many points as blst is told.
+    to_affine(&unsafe { output_of!(G::SUM, contiguous(&points).as_ptr(), points.len()) })
+}
+
+fn weighted_sum<G: Binding>(row: &[Weighted<G>]) -> Affine<G> {
+    let terms = row.iter().filter(|term| !term.point.is_identity_vartime());
+    let Some(bytes) = terms.clone().map(|term| term.weight.bits().div_ceil(8)).max() else { return Affine::identity() };
+    let points: Vec<_> = terms.clone().map(|term| G::import(&term.point)).collect();
+    let weights: Vec<_> =
+        terms.flat_map(|term| term.weight.0.into_iter().flat_map(u64::to_le_bytes).take(bytes)).collect();
+    let (count, points, weights) = (points.len(), contiguous(&points), contiguous(&weights));
+    // SAFETY: both arrays hold `count` elements, a weight has as many bits as blst is told, and the
+    // scratch space has the size that blst asks for.
+    to_affine(&unsafe {
+        let mut scratch: Vec<limb_t> = vec![0; G::PIPPENGER_SCRATCH_BYTES(count).div_ceil(size_of::<limb_t>())];
+        output_of!(G::PIPPENGER, points.as_ptr(), count, weights.as_ptr(), 8 * bytes, scratch.as_mut_ptr())
+    })
+}
+
+fn to_affine<G: Binding>(point: &G::Jacobian) -> Affine<G> {
+    // SAFETY: references to the types that the function is declared for.
+    G::export(&unsafe { output_of!(G::TO_AFFINE, point) })
+}

@@ -1,0 +1,67 @@
+//! The pairing on blst.
+
+use std::time::Duration;
+
+use blst::{blst_fp2, blst_fp6, blst_fp12, blst_miller_loop_n};
+
+use super::Blst;
+use super::binding::{Binding, Montgomery, contiguous, output_of};
+use pairingd_curves::curve::bls12_381::{Bls12_381, G1, G2};
+use pairingd_curves::curve::{Coefficients, Gt, Miller, PointPair};
+use pairingd_curves::engine::{PairingCosts, PairingEngine};
+
+impl PairingEngine<Bls12_381> for Blst {
+    fn costs(&self) -> PairingCosts {
+        PairingCosts {
+            pair: Duration::from_micros(150),
+            product: Duration::from_micros(380),
+            validate: Duration::from_micros(60),
+            weight: Duration::from_micros(70),
+        }
+    }
+
+    fn width(&self) -> usize {
+        1
+    }
+
+    fn miller_loops(&self, rows: &[&[PointPair<Bls12_381>]]) -> Vec<Miller<Bls12_381>> {
+        rows.iter().map(|row| miller_loop(row)).collect()
+    }
+
+    fn products(&self, rows: &[&[Miller<Bls12_381>]]) -> Vec<Miller<Bls12_381>> {
+        let product = |row: &&[Miller<_>]| row.iter().map(|factor| import(&factor.0)).reduce(|a, b| a * b);
+        rows.iter().map(|row| product(row).map_or(Miller::one(), |product| Miller(export(&product)))).collect()
+    }
+
+    fn are_in_gt(&self, _: &[pairingd_curves::curve::Coefficients<Bls12_381>]) -> Vec<bool> {
+        todo!()
+    }
+
+    fn powers_vartime(&self, _: &[&[(Gt<Bls12_381>, pairingd_curves::engine::Weight)]]) -> Vec<Gt<Bls12_381>> {
+        todo!()
+    }
+
+    fn final_exps(&self, values: &[Miller<Bls12_381>]) -> Vec<Gt<Bls12_381>> {
+        values.iter().map(|value| Gt(export(&import(&value.0).final_exp()))).collect()
+    }
+}
+
+fn miller_loop(row: &[PointPair<Bls12_381>]) -> Miller<Bls12_381> {
+    // blst's loop does not handle the identity, nor an empty list.
+    let pairs = row.iter().filter(|pair| !pair.is_trivial_vartime());
+    let (g1, g2): (Vec<_>, Vec<_>) = pairs.map(|pair| (G1::import(&pair.g1), G2::import(&pair.g2))).unzip();
+    if g1.is_empty() {
+        return Miller::one();
+    }
+    // SAFETY: both arrays hold as many points as blst is told.
+    let value = unsafe { output_of!(blst_miller_loop_n, contiguous(&g2).as_ptr(), contiguous(&g1).as_ptr(), g1.len()) };
+    Miller(export(&value))
+}
+
+fn import(value: &Coefficients<Bls12_381>) -> blst_fp12 {
+    blst_fp12 { fp6: [0, 3].map(|half| blst_fp6 { fp2: [0, 1, 2].map(|i| blst_fp2::import(&value[half + i])) }) }
+}
+
+fn export(value: &blst_fp12) -> Coefficients<Bls12_381> {
+    std::array::from_fn(|i| value.fp6[i / 3].fp2[i % 3].export())
+}

@@ -1,0 +1,83 @@
+//! Fits rows of any lengths into lanes.
+//!
+//! A lane adds up, or multiplies, one *strand*: a row or a piece of one. Eight strands of about the
+//! same length make a *bundle*, which takes one vector operation for each term of its longest.
+
+use std::array::from_fn;
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use crate::lanes::WIDTH;
+use pairingd_curves::engine::rows;
+
+/// Eight strands, the longest first. It is not empty.
+pub struct Bundle<'a, T>([&'a [T]; WIDTH]);
+
+impl<'a, T> Bundle<'a, T> {
+    /// One term from each strand at a time, with `neutral` in the lanes that have run out.
+    pub fn steps(&self, neutral: &'a T) -> impl Iterator<Item = [&'a T; WIDTH]> {
+        (0..self.0[0].len()).map(move |step| self.0.map(|strand| strand.get(step).unwrap_or(neutral)))
+    }
+}
+
+/// Eight elements at a time, with the first repeated in the lanes that the last vector has left.
+pub fn vectors<T>(elements: &[T]) -> impl Iterator<Item = [&T; WIDTH]> {
+    elements.chunks(WIDTH).map(|chunk| from_fn(|lane| chunk.get(lane).unwrap_or(&chunk[0])))
+}
+
+/// The results of each row's strands. Their greatest length is chosen from `depths`, and `run`
+/// gives one result for each lane of each bundle.
+pub fn fold<T, U>(
+    rows: &[&[T]],
+    depths: RangeInclusive<usize>,
+    run: impl FnOnce(&[Bundle<T>]) -> Vec<U>,
+) -> Vec<Vec<U>> {
+    let longest = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    let depths = *depths.start()..=longest.clamp(*depths.start(), *depths.end());
+    let depth = depths.rev().min_by_key(|&depth| steps(rows, depth)).expect("a range that is not empty");
+
+    let mut strands = Vec::new();
+    for (position, &(mut row)) in rows.iter().enumerate() {
+        for length in cut(row.len(), depth) {
+            strands.push((position, row.split_off(..length).expect("the lengths add up to the row's")));
+        }
+    }
+    strands.sort_by_key(|(_, strand)| Reverse(strand.len()));
+    let bundle = |chunk: &[(usize, _)]| Bundle(from_fn(|lane| chunk.get(lane).map_or(&[][..], |&(_, strand)| strand)));
+    let results = run(&strands.chunks(WIDTH).map(bundle).collect::<Vec<_>>());
+    assert_eq!(results.len(), strands.len().next_multiple_of(WIDTH));
+
+    let mut by_row: Vec<Vec<U>> = rows.iter().map(|_| Vec::new()).collect();
+    strands.iter().zip(results).for_each(|(&(position, _), result)| by_row[position].push(result));
+    by_row
+}
+
+/// One value for each row, from the results of its strands. Rows with several go to `combine`.
+pub fn join<U: Copy>(mut by_row: Vec<Vec<U>>, neutral: U, combine: impl FnOnce(&[&[U]]) -> Vec<U>) -> Vec<U> {
+    let mut values: Vec<_> = by_row.iter().map(|row| row.first().copied().unwrap_or(neutral)).collect();
+    let unfinished: Vec<_> = (0..by_row.len()).filter(|&position| by_row[position].len() > 1).collect();
+    if !unfinished.is_empty() {
+        by_row.retain(|row| row.len() > 1);
+        unfinished.into_iter().zip(combine(&rows(&by_row))).for_each(|(position, value)| values[position] = value);
+    }
+    values
+}
+
+/// The lengths of the fewest strands of at most `depth` that make up a row, as even as can be.
+fn cut(length: usize, depth: usize) -> impl Iterator<Item = usize> {
+    let count = length.div_ceil(depth);
+    (0..count).map(move |strand| (length + strand) / count)
+}
+
+/// The vector operations that a depth would take, counting one to start and finish each bundle.
+fn steps<T>(rows: &[&[T]], depth: usize) -> usize {
+    let mut of_length = vec![0_usize; depth + 1];
+    rows.iter().flat_map(|row| cut(row.len(), depth)).for_each(|length| of_length[length] += 1);
+    let (mut strands, mut steps) = (0_usize, 0);
+    for length in (1..=depth).rev() {
+        let bundles = strands.div_ceil(WIDTH);
+        strands += of_length[length];
+        steps += (strands.div_ceil(WIDTH) - bundles) * (length + 1);
+    }
+    steps
+}

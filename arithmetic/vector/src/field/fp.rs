@@ -1,0 +1,155 @@
+//! Fp as a [`Field`], and its way into the lanes and out.
+
+use super::limbs::{Fp, Wide, unroll};
+use super::modulus::{Montgomery, insert_limb, limb};
+use super::{Field, Half, InLanes, Linear};
+use crate::lanes::{LIMB_MAX, Lanes, WIDTH, kernel};
+use pairingd_curves::curve::field::{self as canonical, Array, Element, Prime};
+
+/// The most that one carry brings: 2⁶³ over 2⁵².
+const CARRY: i64 = 1 << 11;
+
+impl<P: Prime> InLanes for canonical::Fp<P> {
+    type Vector<L: Lanes> = Fp<L, P>;
+}
+
+impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
+    type Element = canonical::Fp<P>;
+    type Wide = Wide<L, P>;
+
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::empty()
+    }
+
+    #[inline(always)]
+    fn one() -> Self {
+        Self::splat(&P::M.r)
+    }
+
+    #[inline(always)]
+    fn times_small(self, factor: [i64; 2]) -> Self {
+        debug_assert!(factor[1] == 0);
+        self.times(factor[0])
+    }
+
+    #[inline(always)]
+    fn conjugate(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn select(mask: L::Mask, if_set: Self, mut if_clear: Self) -> Self {
+        unroll!(i < P::N => if_clear.0[i] = L::select(mask, if_set.0[i], if_clear.0[i]));
+        if_clear
+    }
+
+    #[inline(always)]
+    fn half(product: &Wide<L, P>, half: Half) -> Self {
+        match half {
+            Half::Low => product.low,
+            Half::High => product.high,
+        }
+    }
+
+    #[inline(always)]
+    fn divided_by_r(self) -> Self {
+        Wide::from(self).reduce()
+    }
+
+    #[inline(always)]
+    fn carried(self) -> Self {
+        self.carried_once()
+    }
+
+    #[inline(always)]
+    fn normal(self) -> Self {
+        let mut limbs = self.carried_once().0;
+        unroll!(i < P::N - 1 => limbs[i] = limbs[i].bounded(-CARRY..=LIMB_MAX + CARRY));
+        limbs[P::N - 1] = limbs[P::N - 1].bounded(-P::M.top..=2 * P::M.top);
+        Self(limbs)
+    }
+
+    #[inline(always)]
+    fn shrunk(self) -> Self {
+        self.less_multiple_of_p().normal()
+    }
+
+    #[inline(always)]
+    fn product_of(a: impl Fn() -> Self + Copy, b: impl Fn() -> Self + Copy) -> Wide<L, P> {
+        kernel!(a().digits().mul(&b().digits()))
+    }
+
+    #[inline(always)]
+    fn square_of(a: impl Fn() -> Self + Copy) -> Wide<L, P> {
+        kernel!(a().digits().square())
+    }
+
+    #[inline(always)]
+    fn scale_wide(&self, factor: &Self) -> Wide<L, P> {
+        self.mul_wide(factor)
+    }
+
+    /// Fermat's a^(p − 2).
+    fn inverse(&self) -> Self {
+        let mut exponent = P::MODULUS.to_vec();
+        let mut borrow = 2;
+        for word in &mut exponent {
+            let (difference, overflowed) = word.overflowing_sub(borrow);
+            (*word, borrow) = (difference, overflowed.into());
+        }
+        self.power(&exponent)
+    }
+
+    fn is_zero(&self) -> L::Mask {
+        let limbs = &self.integer();
+        kernel!({
+            let mut sum = L::splat(0);
+            unroll!(i < P::N => sum = sum.add(limbs[i]));
+            sum.equals(L::splat(0))
+        })
+    }
+
+    fn is_odd(&self) -> L::Mask {
+        let limbs = &self.integer();
+        kernel!(limbs[0].low_bits(1).equals(L::splat(1)))
+    }
+
+    fn import(elements: [&canonical::Fp<P>; WIDTH]) -> Self {
+        Self::from_words(elements.map(|element| &element.0[0]))
+    }
+
+    fn export(&self) -> [canonical::Fp<P>; WIDTH] {
+        self.to_words().map(|words| Element([words]))
+    }
+}
+
+impl<L: Lanes, P: Prime> Fp<L, P> {
+    /// From integers below p.
+    pub(super) fn from_words(integers: [&P::Words; WIDTH]) -> Self {
+        let (integers, r_squared) = &kernel!({
+            let mut columns = P::Limbs::filled([0; WIDTH]);
+            for lane in 0..WIDTH {
+                unroll!(i < P::N => columns[i][lane] = limb(integers[lane].as_ref(), i));
+            }
+            let mut limbs = P::Limbs::filled(L::splat(0));
+            unroll!(i < P::N - 1 => limbs[i] = L::load(columns[i]).bounded(0..=LIMB_MAX));
+            limbs[P::N - 1] = L::load(columns[P::N - 1]).bounded(0..=P::M.top);
+            (Self(limbs), Self::splat(&P::M.r_squared))
+        });
+        integers.mul(r_squared)
+    }
+
+    pub(super) fn to_words(self) -> [P::Words; WIDTH] {
+        let (limbs, mut integers) = (self.integer(), [P::Words::default(); WIDTH]);
+        unroll!(i < P::N => for (integer, limb) in integers.iter_mut().zip(limbs[i].store()) {
+            insert_limb(integer.as_mut(), i, limb);
+        });
+        integers
+    }
+
+    #[inline(always)]
+    fn integer(&self) -> P::Limbs<L> {
+        kernel!(self.canonical())
+    }
+}
