@@ -1,9 +1,13 @@
-//! Hashing to a group, as in RFC 9380, with `expand_message_xmd` and SHA-256.
+//! Hashing to a group or to a scalar, as in RFC 9380, with `expand_message_xmd`.
 
 use std::time::Duration;
 
+use ark_ff::PrimeField;
 use crypto_bigint::{NonZero, U512};
+use sha2::digest::block_api::{Block, BlockSizeUser};
+use sha2::digest::consts::U32;
 use sha2::{Digest, Sha256};
+use sha3::Keccak256;
 
 use super::stage;
 use pairingd_curves::curve::field::{Field, Prime};
@@ -11,20 +15,40 @@ use pairingd_curves::curve::{Affine, Hashable};
 use pairingd_curves::engine::GroupEngine;
 
 const DIGEST_BYTES: usize = 32;
-const BLOCK_BYTES: usize = 64;
+/// k/8, for k = 128 bits of security: the bytes that make a remainder's bias negligible.
+const EXCESS_BYTES: usize = 16;
 
-/// A domain separation tag of at most 255 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HashFunction {
+    Sha256,
+    /// With Keccak's original padding, as on Ethereum: not SHA3-256.
+    Keccak256,
+}
+
+/// A domain separation tag of at most 255 bytes, and the hash function that it is used with.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Tag(Box<[u8]>);
+pub struct Tag {
+    function: HashFunction,
+    dst: Box<[u8]>,
+}
 
 impl Tag {
-    /// A longer tag is replaced by its hash, as section 5.3.3 says.
+    /// A tag for SHA-256.
     pub fn new(dst: &[u8]) -> Self {
-        if dst.len() <= usize::from(u8::MAX) {
-            Self(dst.into())
-        } else {
-            Self(Sha256::new_with_prefix("H2C-OVERSIZE-DST-").chain_update(dst).finalize()[..].into())
+        Self::with_function(HashFunction::Sha256, dst)
+    }
+
+    /// A longer tag is replaced by its hash, as section 5.3.3 says.
+    pub fn with_function(function: HashFunction, dst: &[u8]) -> Self {
+        fn shorten<H: Digest>(dst: &[u8]) -> Box<[u8]> {
+            H::new_with_prefix("H2C-OVERSIZE-DST-").chain_update(dst).finalize()[..].into()
         }
+        let dst = match function {
+            _ if dst.len() <= usize::from(u8::MAX) => dst.into(),
+            HashFunction::Sha256 => shorten::<Sha256>(dst),
+            HashFunction::Keccak256 => shorten::<Keccak256>(dst),
+        };
+        Self { function, dst }
     }
 }
 
@@ -41,6 +65,12 @@ pub fn to_fields<F: Field>(tag: &Tag, messages: &[Message]) -> Vec<[F; 2]> {
     messages.iter().map(|message| to_field(tag, message)).collect()
 }
 
+/// Section 5.2, for one element of a scalar field. Variable time.
+pub fn to_scalar<F: PrimeField>(tag: &Tag, message: &Message) -> F {
+    let length = (F::MODULUS_BIT_SIZE as usize).div_ceil(8) + EXCESS_BYTES;
+    F::from_be_bytes_mod_order(&expand_message(tag, message, length))
+}
+
 /// An estimate for a message of that many bytes.
 pub fn cost<G: Hashable>(group: &dyn GroupEngine<G>, bytes: usize) -> Duration {
     group.costs().map + Duration::from_nanos(1000 + bytes as u64)
@@ -49,7 +79,7 @@ pub fn cost<G: Hashable>(group: &dyn GroupEngine<G>, bytes: usize) -> Duration {
 /// Section 5.2, for two elements.
 fn to_field<F: Field>(tag: &Tag, message: &Message) -> [F; 2] {
     // L = ⌈(log₂ p + 128)/8⌉: 64 for BLS12-381, 48 for BN254.
-    let length = F::COEFFICIENT_BYTES + 16;
+    let length = F::COEFFICIENT_BYTES + EXCESS_BYTES;
     let modulus = const { NonZero::<U512>::new_unwrap(widen(F::Prime::MODULUS)) };
     let uniform = expand_message(tag, message, 2 * F::DEGREE * length);
     let mut elements = [F::zero(); 2];
@@ -69,17 +99,27 @@ const fn widen(words: &[u64]) -> U512 {
     U512::from_words(wide)
 }
 
+fn expand_message(Tag { function, dst }: &Tag, message: &Message, length: usize) -> Vec<u8> {
+    match function {
+        HashFunction::Sha256 => expand_with::<Sha256>(dst, message, length),
+        HashFunction::Keccak256 => expand_with::<Keccak256>(dst, message, length),
+    }
+}
+
 /// Section 5.3.1, for a length of at most 255 digests.
-fn expand_message(Tag(dst): &Tag, [prefix, body]: &Message, length: usize) -> Vec<u8> {
-    let finish = |hash: Sha256, counter: u8| -> [u8; DIGEST_BYTES] {
+fn expand_with<H>(dst: &[u8], [prefix, body]: &Message, length: usize) -> Vec<u8>
+where
+    H: Digest<OutputSize = U32> + BlockSizeUser,
+{
+    let finish = |hash: H, counter: u8| -> [u8; DIGEST_BYTES] {
         hash.chain_update([counter]).chain_update(dst).chain_update([dst.len() as u8]).finalize().into()
     };
-    let message = Sha256::new_with_prefix([0; BLOCK_BYTES]).chain_update(prefix).chain_update(body);
+    let message = H::new_with_prefix(Block::<H>::default()).chain_update(prefix).chain_update(body);
     let seed = finish(message.chain_update((length as u16).to_be_bytes()), 0);
     let (mut uniform, mut block) = (Vec::with_capacity(length + DIGEST_BYTES), [0; DIGEST_BYTES]);
     for counter in 1..=length.div_ceil(DIGEST_BYTES) as u8 {
         let mixed: [u8; DIGEST_BYTES] = std::array::from_fn(|i| seed[i] ^ block[i]);
-        block = finish(Sha256::new_with_prefix(mixed), counter);
+        block = finish(H::new_with_prefix(mixed), counter);
         uniform.extend(block);
     }
     uniform.truncate(length);
