@@ -1,5 +1,8 @@
 //! What an item is answered with, and what refuses an operation as a whole.
 
+use crate::encoding::Encoding;
+use pairingd_curves::curve::Curve;
+
 /// The answer to an item that claims an equation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
@@ -80,6 +83,14 @@ pub enum SetupError {
     /// The arithmetic gave a wrong answer at start-up.
     #[error("the {0} arithmetic failed its known-answer test: the build or the CPU is faulty")]
     SelfTestFailed(&'static str),
+    /// The library or standard that the encoding is named after does not have the curve.
+    #[error("there is no {} encoding on {}: {}", encoding.name(), curve.name(), Encoding::combinations())]
+    NoSuchEncoding {
+        /// As asked for.
+        encoding: Encoding,
+        /// As asked for.
+        curve: Curve,
+    },
     /// What is named exists only in the suites with proofs of possession.
     #[error("{0} needs a POP ciphersuite: the BASIC and AUG suites have no proofs of possession")]
     NeedsPopSuite(&'static str),

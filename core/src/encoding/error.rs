@@ -1,8 +1,8 @@
-//! Why bytes are not an acceptable point.
+//! Why bytes are not an acceptable point, or element of GT.
 
 use super::hint::Hint;
 use crate::answer::{ItemError, Reason};
-use pairingd_curves::curve::Group;
+use pairingd_curves::curve::{Group, PairingCurve};
 use pairingd_curves::engine::NotMember;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +15,20 @@ pub struct PointError {
 pub enum Fault {
     #[error("it has {found} bytes, where a point has {compressed} compressed or {} uncompressed", 2 * compressed)]
     Length { found: usize, compressed: usize },
-    #[error("the compression flag (0x80 in the first byte) is {}, which does not fit a length of {length} bytes", if *set { "set" } else { "clear" })]
-    CompressionFlag { set: bool, length: usize },
-    #[error("the infinity flag (0x40 in the first byte) is set, but the rest is not all zero")]
+    #[error("it has {found} bytes, where a point has {expected}")]
+    UncompressedLength { found: usize, expected: usize },
+    #[error("its flag bits mark it as {}compressed, which does not fit a length of {length} bytes", if *compressed { "" } else { "un" })]
+    OtherForm { compressed: bool, length: usize },
+    #[error("the infinity flag is set, but the rest is not all zero")]
     InfinityWithOtherBits,
-    #[error("the sign flag (0x20 in the first byte) is set on an uncompressed point")]
-    SignOfUncompressed,
+    #[error("its flag bits are a combination that the encoding does not use")]
+    MeaninglessFlags,
+    #[error("the sign flag (0x80 in the last byte) must be set just when y is larger than -y, even uncompressed")]
+    WrongSign,
+    #[error("y.c0 is zero, so the sign flag does not tell y from -y: send the point uncompressed")]
+    AmbiguousSign,
+    #[error("the 16 bytes before each coefficient are not all zero")]
+    Padding,
     #[error("a coordinate is not below the field's modulus")]
     CoordinateTooLarge,
     #[error("it is not on the curve")]
@@ -33,10 +41,13 @@ impl PointError {
     /// The error of an item whose `field` was to hold a point of `G`.
     pub fn at<G: Group>(self, field: String) -> ItemError {
         let reason = match self.fault {
-            Fault::Length { .. } => Reason::BadLength,
-            Fault::CompressionFlag { .. }
+            Fault::Length { .. } | Fault::UncompressedLength { .. } => Reason::BadLength,
+            Fault::OtherForm { .. }
             | Fault::InfinityWithOtherBits
-            | Fault::SignOfUncompressed
+            | Fault::MeaninglessFlags
+            | Fault::WrongSign
+            | Fault::AmbiguousSign
+            | Fault::Padding
             | Fault::CoordinateTooLarge => Reason::BadEncoding,
             Fault::NotOnCurve => Reason::NotOnCurve,
             Fault::NotInSubgroup => Reason::NotInSubgroup,
@@ -59,5 +70,27 @@ impl From<NotMember> for Fault {
             NotMember::NotOnCurve => Self::NotOnCurve,
             NotMember::NotInSubgroup => Self::NotInSubgroup,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GtError {
+    #[error("it has {found} bytes, where an element has {expected}")]
+    Length { found: usize, expected: usize },
+    #[error("a coefficient is not below the field's modulus; GNARK is big-endian, ARKWORKS and MCL little-endian")]
+    CoefficientTooLarge,
+    #[error("it is in the field, but not in the prime-order subgroup")]
+    NotInSubgroup,
+}
+
+impl GtError {
+    /// The error of an item whose `field` was to hold an element of `C`'s GT.
+    pub fn at<C: PairingCurve>(self, field: String) -> ItemError {
+        let reason = match self {
+            Self::Length { .. } => Reason::BadLength,
+            Self::CoefficientTooLarge => Reason::BadEncoding,
+            Self::NotInSubgroup => Reason::NotInSubgroup,
+        };
+        ItemError { reason, field, message: format!("not a {} GT element: {self}", C::ID.name()) }
     }
 }

@@ -1,8 +1,8 @@
 //! What a bad point probably is. A guess goes into the error's message, and is never acted on.
 
-use super::zcash;
+use super::{Encoding, point};
 use pairingd_curves::curve::field::Field;
-use pairingd_curves::curve::{Coordinates, Group};
+use pairingd_curves::curve::{Coordinates, Group, Sign};
 
 /// No point is longer, even as text. It bounds the work spent on a guess.
 const LONGEST_POINT: usize = 1024;
@@ -70,10 +70,10 @@ fn text(bytes: &[u8]) -> Option<Hint> {
 
 fn shape<G: Group>(bytes: &[u8]) -> Option<Hint> {
     let Some(first) = bytes.first() else { return Some(Hint::Missing) };
-    let (size, compressed) = (G::Field::COEFFICIENT_BYTES, first & zcash::COMPRESSED != 0);
+    let (size, compressed) = (G::Field::COEFFICIENT_BYTES, first & 0x80 != 0);
     let other_size = size * (3 - G::Field::DEGREE);
     // BLS12-377's modulus has 377 bits, so its 48-byte coefficients start with 0 or 1.
-    let short = |coefficient: &[u8]| coefficient[0] & !zcash::FLAGS <= 1 && coefficient[1..8] != [0; 7];
+    let short = |coefficient: &[u8]| coefficient[0] & !0xe0 <= 1 && coefficient[1..8] != [0; 7];
     match bytes.len() {
         length if length == other_size * if compressed { 1 } else { 2 } => Some(Hint::OtherGroup(3 - G::NUMBER)),
         128 | 256 if bytes.chunks(64).all(|padded| padded[..16] == [0; 16]) => Some(Hint::EvmPadding),
@@ -98,11 +98,11 @@ fn rereadings<G: Group>(bytes: &[u8]) -> Vec<(Hint, Coordinates<G>)> {
             if little_endian {
                 coefficient.reverse();
             }
-            coefficient[0] &= !zcash::FLAGS;
+            coefficient[0] &= !0xe0;
         }
-        Some((hint, zcash::coordinates(&bytes, false).ok()?))
+        Some((hint, point::coordinates(&bytes, Sign::Larger(false)).ok()?))
     };
-    let (unreadable, has_halves) = (zcash::parse::<G>(bytes).is_err(), G::Field::DEGREE == 2);
+    let (unreadable, has_halves) = (Encoding::Zcash.parse::<G>(bytes).is_err(), G::Field::DEGREE == 2);
     [
         (unreadable, Hint::ForeignFlags, false, false),
         (has_halves, Hint::SwappedHalves, false, true),

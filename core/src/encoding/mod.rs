@@ -3,48 +3,114 @@
 
 mod error;
 mod hint;
-mod zcash;
+mod layout;
+mod point;
 
-pub use error::{Fault, PointError};
+pub use error::{Fault, GtError, PointError};
 pub use hint::Suspicions;
+pub use point::{Parsed, is_ambiguous};
 
+use crate::answer::SetupError;
+use layout::{Layout, Size};
 use pairingd_curves::curve::field::Field;
-use pairingd_curves::curve::{Affine, Coordinates, Group, Gt, PairingCurve};
+use pairingd_curves::curve::{Affine, Coefficients, Curve, Group, Gt, PairingCurve};
 
-/// A layout of group elements in bytes.
+/// A layout of group elements in bytes. Points are read compressed or not, and written compressed
+/// where the encoding can compress them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Encoding {
-    /// The BLS12-381 standard, as in blst and the IETF drafts. Points are read compressed or not,
-    /// and written compressed.
+    /// The BLS12-381 standard, as in blst and the IETF drafts.
     Zcash,
-}
-
-/// A point as it was written, not yet checked against the curve.
-pub enum Parsed<G: Group> {
-    Identity,
-    Point(Coordinates<G>),
+    /// The input of Ethereum's precompiles: EIP-196, 197, 2537, 2539 and 3026. Never compressed.
+    Evm,
+    /// gnark-crypto's `Bytes` and `RawBytes`.
+    Gnark,
+    /// arkworks' `CanonicalSerialize`.
+    Arkworks,
+    /// mcl's `IoSerialize` and `IoEcAffineSerialize`, outside its Ethereum mode.
+    Mcl,
 }
 
 impl Encoding {
+    /// Every encoding.
+    pub const ALL: &[Self] = &[Self::Zcash, Self::Evm, Self::Gnark, Self::Arkworks, Self::Mcl];
+
+    /// The encoding's name in the API, such as `ZCASH`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Zcash => "ZCASH",
+            Self::Evm => "EVM",
+            Self::Gnark => "GNARK",
+            Self::Arkworks => "ARKWORKS",
+            Self::Mcl => "MCL",
+        }
+    }
+
+    /// Whether the library or standard has the curve.
+    pub fn exists_on(self, curve: Curve) -> bool {
+        match self {
+            Self::Zcash => curve == Curve::Bls12_381,
+            Self::Evm | Self::Gnark | Self::Arkworks => curve != Curve::Fp254Bnb,
+            Self::Mcl => curve != Curve::Bw6_761,
+        }
+    }
+
+    /// Refuses a curve that the encoding does not exist on, with the combinations that do.
+    pub fn require_on(self, curve: Curve) -> Result<(), SetupError> {
+        if self.exists_on(curve) { Ok(()) } else { Err(SetupError::NoSuchEncoding { encoding: self, curve }) }
+    }
+
+    /// The encodings of each curve, for people.
+    pub(crate) fn combinations() -> String {
+        let of_curve = |&curve: &Curve| {
+            let names: Vec<_> = Self::ALL.iter().filter(|each| each.exists_on(curve)).map(|each| each.name()).collect();
+            format!("{} has {}", curve.name(), names.join(", "))
+        };
+        Curve::ALL.iter().map(of_curve).collect::<Vec<_>>().join("; ")
+    }
+
     pub(crate) fn parse<G: Group>(self, bytes: &[u8]) -> Result<Parsed<G>, Fault> {
-        match self {
-            Self::Zcash => zcash::parse(bytes),
-        }
+        point::parse(Layout::of(self, G::CURVE), bytes)
     }
 
-    /// Constant time, since the point may be a private key.
+    /// The shortest form. Constant time, since the point may be a private key.
     pub(crate) fn write<G: Group>(self, point: &Affine<G>) -> Vec<u8> {
-        match self {
-            Self::Zcash => zcash::compress(point),
-        }
+        let layout = Layout::of(self, G::CURVE);
+        point::write(layout, point, layout.flags.compressed)
     }
 
-    /// gnark's layout, which is also drand's: big-endian, and the highest coefficient first at
-    /// every level of the tower.
+    pub(crate) fn write_uncompressed<G: Group>(self, point: &Affine<G>) -> Vec<u8> {
+        point::write(Layout::of(self, G::CURVE), point, None)
+    }
+
+    /// The length of the point that starts with `first` in one of gnark's streams, where only the
+    /// flags tell the forms apart.
+    pub(crate) fn gnark_length<G: Group>(first: u8) -> usize {
+        let flags = Layout::of(Self::Gnark, G::CURVE).flags;
+        G::Field::BYTES * if flags.uncompressed.allow(first & flags.mask) { 2 } else { 1 }
+    }
+
+    /// Reads an element of the tower. Whether it is in GT is for an engine to say.
+    pub(crate) fn parse_gt<C: PairingCurve>(self, bytes: &[u8]) -> Result<Coefficients<C>, GtError> {
+        let size = Size::of_gt::<C>();
+        if bytes.len() != size.bytes() {
+            return Err(GtError::Length { found: bytes.len(), expected: size.bytes() });
+        }
+        let mut bytes = bytes.to_vec();
+        Layout::order_of_gt(self).rearrange(&mut bytes, size);
+        let mut element = [C::Base::zero(); 6];
+        for (coefficient, bytes) in element.iter_mut().zip(bytes.rchunks(C::Base::BYTES)) {
+            *coefficient = C::Base::from_be_bytes(bytes).ok_or(GtError::CoefficientTooLarge)?;
+        }
+        Ok(element)
+    }
+
     pub(crate) fn write_gt<C: PairingCurve>(self, value: &Gt<C>) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(6 * C::Base::BYTES);
+        let size = Size::of_gt::<C>();
+        let mut bytes = Vec::with_capacity(size.bytes());
         value.0.iter().rev().for_each(|coefficient| coefficient.write_be_bytes(&mut bytes));
+        Layout::order_of_gt(self).rearrange(&mut bytes, size);
         bytes
     }
 
@@ -52,6 +118,7 @@ impl Encoding {
     pub(crate) fn suspicions<G: Group>(self, bytes: &[u8]) -> Suspicions<G> {
         match self {
             Self::Zcash => hint::instead_of_zcash(bytes),
+            _ => Suspicions { rereadings: Vec::new(), fallback: None },
         }
     }
 }

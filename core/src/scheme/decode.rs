@@ -3,9 +3,9 @@
 use super::cache::KeyCache;
 use super::stage;
 use crate::answer::ItemError;
-use crate::encoding::{Encoding, Fault, Parsed, PointError};
+use crate::encoding::{Encoding, Fault, Parsed, PointError, is_ambiguous};
 use pairingd_curves::curve::{Affine, Group};
-use pairingd_curves::engine::GroupEngine;
+use pairingd_curves::engine::{GroupEngine, NotMember};
 use pairingd_curves::secret::wipe;
 
 pub type Decoded<G> = Result<Affine<G>, PointError>;
@@ -56,9 +56,13 @@ impl<G: Group> Decoder<'_, G> {
             Err(fault) => Err(Err(fault)),
         };
         let points = stage::on_sound(inputs.iter().map(parse).collect(), |claims| {
-            let points = self.group.validate(&claims);
+            let settle = |(point, claim): (Result<_, NotMember>, _)| match point? {
+                point if is_ambiguous(claim, &point) => Err(Fault::AmbiguousSign),
+                point => Ok(point),
+            };
+            let points = self.group.validate(&claims).into_iter().zip(&claims).map(settle).collect();
             wipe(claims);
-            points.into_iter().map(|point| point.map_err(Fault::from)).collect()
+            points
         });
         points.into_iter().map(|point| point.unwrap_or_else(|settled| settled).map_err(PointError::from)).collect()
     }

@@ -23,11 +23,29 @@ pub fn curve(curve: v1::Curve) -> Result<Curve, Refusal> {
     served.map(|&(_, curve, _)| curve).ok_or_else(|| not_served(format!("curve {}", curve.as_str_name())))
 }
 
-pub fn encoding(field: &str, encoding: v1::Encoding) -> Result<Encoding, Refusal> {
-    match encoding {
-        v1::Encoding::Unspecified | v1::Encoding::Zcash => Ok(Encoding::Zcash),
-        other => Err(not_served(format!("{field} {}", other.as_str_name()))),
-    }
+/// The encoding in `field`, or the curve's default. It exists on the curve.
+pub fn encoding(field: &str, curve: Curve, encoding: v1::Encoding) -> Result<Encoding, Refusal> {
+    let encoding = match (encoding, curve) {
+        (v1::Encoding::Zcash, _) | (v1::Encoding::Unspecified, Curve::Bls12_381) => Encoding::Zcash,
+        (v1::Encoding::Evm, _) | (v1::Encoding::Unspecified, Curve::Bn254) => Encoding::Evm,
+        (v1::Encoding::Mcl, _) | (v1::Encoding::Unspecified, Curve::Fp254Bnb) => Encoding::Mcl,
+        (v1::Encoding::Gnark, _) => Encoding::Gnark,
+        (v1::Encoding::Arkworks, _) => Encoding::Arkworks,
+        (v1::Encoding::Unspecified, _) => {
+            let choices = Encoding::ALL.iter().filter(|encoding| encoding.exists_on(curve));
+            let choices: Vec<_> = choices.map(|encoding| format!("ENCODING_{}", encoding.name())).collect();
+            let (curve, choices) = (curve.name(), choices.join(", "));
+            return Err(bad_field(format!("{field} is not set, and {curve} has no default; choose among {choices}")));
+        }
+    };
+    encoding.require_on(curve).map_err(|error| bad_field(format!("{field}: {error}")))?;
+    Ok(encoding)
+}
+
+/// A request's fields `curve` and `encoding`.
+pub fn curve_and_encoding(named: v1::Curve, layout: v1::Encoding) -> Result<(Curve, Encoding), Refusal> {
+    let curve = curve(named)?;
+    Ok((curve, encoding("encoding", curve, layout)?))
 }
 
 pub fn suite(suite: Option<v1::Suite>) -> Result<(Curve, Suite), Refusal> {
@@ -38,7 +56,7 @@ pub fn suite(suite: Option<v1::Suite>) -> Result<(Curve, Suite), Refusal> {
     }
     let served = CIPHERSUITES.iter().find(|&&(served, _)| served == name);
     let &(_, ciphersuite) = served.ok_or_else(|| not_served(format!("suite.ciphersuite {}", name.as_str_name())))?;
-    let standard = Suite::new(ciphersuite, encoding("suite.encoding", suite.encoding())?);
+    let standard = Suite::new(ciphersuite, encoding("suite.encoding", ciphersuite.curve(), suite.encoding())?);
     Ok((ciphersuite.curve(), standard.with_tags(&suite.dst, &suite.pop_dst)?))
 }
 

@@ -29,13 +29,13 @@ pub fn register(table: &mut Table) -> anyhow::Result<()> {
 }
 
 fn check_pairings(api: &Api, call: &Call, request: v1::CheckPairingsRequest) -> Result<Reply, Refusal> {
-    let (curve, encoding) = (fields::curve(request.curve())?, fields::encoding("encoding", request.encoding())?);
+    let (curve, encoding) = fields::curve_and_encoding(request.curve(), request.encoding())?;
     let work = (Setup::Points(curve, encoding), api.engines.check_pairings(curve, encoding)?);
     Ok(api.batch(call, work, request.items.into_iter().map(pairs), |verdicts| v1::CheckPairingsResponse { verdicts }))
 }
 
 fn compute_pairings(api: &Api, call: &Call, request: v1::ComputePairingsRequest) -> Result<Reply, Refusal> {
-    let (curve, encoding) = (fields::curve(request.curve())?, fields::encoding("encoding", request.encoding())?);
+    let (curve, encoding) = fields::curve_and_encoding(request.curve(), request.encoding())?;
     let work = (Setup::Points(curve, encoding), api.engines.compute_pairings(curve, encoding)?);
     Ok(api.batch(call, work, request.items.into_iter().map(pairs), |results| v1::ComputePairingsResponse { results }))
 }

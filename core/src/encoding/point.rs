@@ -1,0 +1,108 @@
+//! Reading and writing a point in any layout. The point may be a private key, and its sign is then
+//! as secret as the rest: no branch depends on either, short of refusing it.
+
+use subtle::ConditionallySelectable;
+use zeroize::Zeroizing;
+
+use super::Fault;
+use super::layout::{Layout, Marks, Size};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, Coordinates, Group, Ordinate, Sign};
+
+/// A point as it was written, not yet checked against the curve.
+pub enum Parsed<G: Group> {
+    Identity,
+    Point(Coordinates<G>),
+}
+
+pub fn parse<G: Group>(layout: Layout, bytes: &[u8]) -> Result<Parsed<G>, Fault> {
+    let Some(Unpacked { digits, sign }) = unpack(layout, Size::of::<G::Field>(), bytes)? else {
+        return Ok(Parsed::Identity);
+    };
+    let sign_of = if layout.flags.sign_is_parity { Sign::Odd } else { Sign::Larger };
+    let claim = coordinates::<G>(&digits, sign_of(sign.unwrap_or(false)))?;
+    match (claim.y, sign) {
+        (Ordinate::Given(y), Some(sign)) if sign != bool::from(y.is_larger_than_negative()) => Err(Fault::WrongSign),
+        _ => Ok(Parsed::Point(claim)),
+    }
+}
+
+/// Reads x, or x and y, from digits in the order of [`Field::from_be_bytes`].
+pub fn coordinates<G: Group>(digits: &[u8], sign: Sign) -> Result<Coordinates<G>, Fault> {
+    let read = |bytes| G::Field::from_be_bytes(bytes).ok_or(Fault::CoordinateTooLarge);
+    let (x, y) = digits.split_at(G::Field::BYTES);
+    Ok(Coordinates { x: read(x)?, y: if y.is_empty() { Ordinate::Root(sign) } else { Ordinate::Given(read(y)?) } })
+}
+
+/// Whether the claim names −`point` as well as `point`. Parity is that of y's constant
+/// coefficient, so when that is zero mcl writes the same bytes for both.
+pub fn is_ambiguous<G: Group>(claim: &Coordinates<G>, point: &Affine<G>) -> bool {
+    matches!(claim.y, Ordinate::Root(Sign::Odd(_))) && point.y.coefficients()[0] == Default::default()
+}
+
+/// Writes the form that has the marks `compressed`, or else the uncompressed one.
+pub fn write<G: Group>(layout: Layout, point: &Affine<G>, compressed: Option<Marks>) -> Vec<u8> {
+    let mut digits = Zeroizing::new(Vec::with_capacity(2 * G::Field::BYTES));
+    point.x.write_be_bytes(&mut digits);
+    if compressed.is_none() {
+        point.y.write_be_bytes(&mut digits);
+    }
+    let marks = compressed.unwrap_or(layout.flags.uncompressed);
+    let sign = if layout.flags.sign_is_parity { point.y.is_odd() } else { point.y.is_larger_than_negative() };
+    let flags = marks.point | u8::conditional_select(&0, &marks.sign, sign);
+    let flags = u8::conditional_select(&flags, &marks.identity, point.is_identity());
+    pack(layout, Size::of::<G::Field>(), &mut digits, flags)
+}
+
+/// A point other than the identity, without its flags and padding.
+struct Unpacked {
+    digits: Zeroizing<Vec<u8>>,
+    /// If the form has one.
+    sign: Option<bool>,
+}
+
+fn unpack(layout: Layout, size: Size, bytes: &[u8]) -> Result<Option<Unpacked>, Fault> {
+    let (length, half) = (bytes.len(), layout.coordinate_bytes(size));
+    let (marks, other_form) = match layout.flags.compressed {
+        compressed if length == 2 * half => (layout.flags.uncompressed, compressed),
+        Some(compressed) if length == half => (compressed, Some(layout.flags.uncompressed)),
+        Some(_) => return Err(Fault::Length { found: length, compressed: half }),
+        None => return Err(Fault::UncompressedLength { found: length, expected: 2 * half }),
+    };
+    if bytes.chunks(layout.padding + size.coefficient).flat_map(|word| &word[..layout.padding]).any(|&byte| byte != 0) {
+        return Err(Fault::Padding);
+    }
+    let (flags, digits) = (bytes[layout.flag_position(length)] & layout.flags.mask, digits(layout, size, bytes));
+    if flags == marks.identity && digits.iter().fold(0, |any, byte| any | byte) == 0 {
+        Ok(None)
+    } else if flags & !marks.sign == marks.point {
+        Ok(Some(Unpacked { digits, sign: (marks.sign != 0).then_some(flags & marks.sign != 0) }))
+    } else if flags == marks.identity {
+        Err(Fault::InfinityWithOtherBits)
+    } else if other_form.is_some_and(|marks| marks.allow(flags)) {
+        Err(Fault::OtherForm { compressed: length != half, length })
+    } else {
+        Err(Fault::MeaninglessFlags)
+    }
+}
+
+/// Drops the flags and the padding of whole coordinates, whatever they hold, and orders the rest.
+pub fn digits(layout: Layout, size: Size, bytes: &[u8]) -> Zeroizing<Vec<u8>> {
+    let mut digits = Zeroizing::new(Vec::with_capacity(bytes.len()));
+    bytes.chunks(layout.padding + size.coefficient).for_each(|word| digits.extend(&word[layout.padding..]));
+    let position = layout.flag_position(digits.len());
+    digits[position] &= !layout.flags.mask;
+    layout.order.rearrange(&mut digits, size);
+    digits
+}
+
+fn pack(layout: Layout, size: Size, digits: &mut [u8], flags: u8) -> Vec<u8> {
+    layout.order.rearrange(digits, size);
+    digits[layout.flag_position(digits.len())] |= flags;
+    let mut bytes = Vec::with_capacity(digits.len() / size.bytes() * layout.coordinate_bytes(size));
+    for coefficient in digits.chunks(size.coefficient) {
+        bytes.resize(bytes.len() + layout.padding, 0);
+        bytes.extend(coefficient);
+    }
+    bytes
+}
