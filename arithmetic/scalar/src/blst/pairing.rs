@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use blst::{blst_fp2, blst_fp6, blst_fp12, blst_miller_loop_n};
+use blst::{blst_fp2, blst_fp6, blst_fp12, blst_fp12_cyclotomic_sqr, blst_miller_loop_n};
 
 use super::Blst;
 use super::binding::{Binding, Montgomery, contiguous, output_of};
+use crate::powers::product_of_powers;
 use pairingd_curves::curve::bls12_381::{Bls12_381, G1, G2};
 use pairingd_curves::curve::{Coefficients, Gt, Miller, PointPair};
-use pairingd_curves::engine::{PairingCosts, PairingEngine};
+use pairingd_curves::engine::{PairingCosts, PairingEngine, Weight};
 
 impl PairingEngine<Bls12_381> for Blst {
     fn costs(&self) -> PairingCosts {
@@ -33,16 +34,22 @@ impl PairingEngine<Bls12_381> for Blst {
         rows.iter().map(|row| product(row).map_or(Miller::one(), |product| Miller(export(&product)))).collect()
     }
 
-    fn are_in_gt(&self, _: &[pairingd_curves::curve::Coefficients<Bls12_381>]) -> Vec<bool> {
-        todo!()
-    }
-
-    fn powers_vartime(&self, _: &[&[(Gt<Bls12_381>, pairingd_curves::engine::Weight)]]) -> Vec<Gt<Bls12_381>> {
-        todo!()
-    }
-
     fn final_exps(&self, values: &[Miller<Bls12_381>]) -> Vec<Gt<Bls12_381>> {
         values.iter().map(|value| Gt(export(&import(&value.0).final_exp()))).collect()
+    }
+
+    /// blst refuses zero, and then uses Scott's test: f is cyclotomic, and f^p = f^z.
+    fn are_in_gt(&self, claims: &[Coefficients<Bls12_381>]) -> Vec<bool> {
+        claims.iter().map(|claim| import(claim).in_group()).collect()
+    }
+
+    fn powers_vartime(&self, rows: &[&[(Gt<Bls12_381>, Weight)]]) -> Vec<Gt<Bls12_381>> {
+        let product = |row: &[(Gt<_>, Weight)]| {
+            let terms: Vec<_> = row.iter().map(|(base, weight)| (import(&base.0), *weight)).collect();
+            // SAFETY: two references to the type that the function is declared for.
+            product_of_powers(&terms, |value| unsafe { output_of!(blst_fp12_cyclotomic_sqr, value) })
+        };
+        rows.iter().map(|row| product(row).map_or(Gt::one(), |product| Gt(export(&product)))).collect()
     }
 }
 
