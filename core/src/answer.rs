@@ -111,6 +111,21 @@ pub enum SetupError {
     /// A field that all items share is malformed.
     #[error(transparent)]
     BadParameter(#[from] ItemError),
+    /// The suite does not hash to that group.
+    #[error(
+        "there is no suite {} for {group} of {}; BLS12-381 has XMD:SHA-256_SSWU for G1 and G2, and BN254 has \
+         XMD:SHA-256_SVDW for G1 and G2 and XMD:KECCAK-256_SVDW for G1",
+        suite.name(),
+        curve.name()
+    )]
+    NoSuchHash {
+        /// As asked for.
+        curve: crate::Curve,
+        /// As asked for.
+        group: crate::Group,
+        /// As asked for.
+        suite: crate::HashSuite,
+    },
     /// A threshold of zero.
     #[error("commitments: there are none, and their count is the threshold")]
     NoCommitments,

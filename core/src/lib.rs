@@ -43,6 +43,7 @@ pub use operation::{Operation, Part, Step, Unit};
 pub use pairingd_curves::curve::Curve;
 pub use pairingd_curves::secret::SecretBytes;
 pub use scheme::bls::{AggregateSignature, Ciphersuite, MultiSignature, PossessionProof, SignedMessage, Suite};
+pub use scheme::group::{CurveParameters, Group, HashSuite, LinearCombination};
 pub use scheme::ibe::{Ciphertext, Plaintext, PublicParameters};
 pub use scheme::key::{Purpose, SecretKey, Sharing};
 pub use scheme::pairing::Pair;

@@ -8,8 +8,6 @@ use std::time::Duration;
 use crate::answer::ItemError;
 use crate::scheme::{Divisible, Scheme};
 
-/// An item that could cost more is cut into pieces, if its scheme allows.
-const LARGEST_UNIT: Duration = Duration::from_millis(8);
 /// A piece has a multiple of this many terms, which fills two vectors, if so many fit.
 const PIECE_GRAIN: usize = 16;
 /// What [`Operation::answer`] runs at once: it amortizes the final exponentiation, and bounds memory.
@@ -82,18 +80,13 @@ impl<Item: 'static, Answer: 'static> Operation<Item, Answer> {
         answers
     }
 
-    /// One unit, or several of a few milliseconds each for a large item. Never none.
+    /// One unit, or several of some milliseconds each for a large item. Never none.
     pub fn split(&self, item: Item) -> Vec<Unit<Item>> {
-        let cut = self.pieces.as_ref().map(|pieces| (pieces, pieces.terms(&item), piece_length(pieces.dearest_term())));
-        let Some((pieces, count, length)) = cut.filter(|&(_, count, length)| count > length) else {
+        let Some(pieces) = self.pieces.as_ref().and_then(|pieces| pieces.cut(&item)) else {
             return vec![Unit::new(self.scheme.cost(&item), Work::Whole(item))];
         };
         let item = Arc::new(item);
-        let piece = |start: usize| {
-            let terms = start..count.min(start + length);
-            Unit::new(pieces.cost_of_piece(&item, terms.clone()), Work::Piece(item.clone(), terms))
-        };
-        (0..count).step_by(length).map(piece).collect()
+        pieces.into_iter().map(|(terms, cost)| Unit::new(cost, Work::Piece(item.clone(), terms))).collect()
     }
 
     /// One part for each unit. The units may be of any items, and may be run more than once.
@@ -132,9 +125,7 @@ impl<Item: 'static, Answer: 'static> Operation<Item, Answer> {
                 }
             }
         }
-        let item = whole.expect("an item has a part");
-        let cost = self.pieces().cost_of_conclusion(&item);
-        Step::More(vec![Unit::new(cost, Work::Conclusion(item, partials.into_iter().collect()))])
+        Step::More(vec![self.pieces().conclusion(whole.expect("an item has a part"), partials.into_iter().collect())])
     }
 
     fn pieces(&self) -> &dyn Pieces<Item, Answer> {
@@ -169,8 +160,8 @@ impl<Item> Unit<Item> {
     }
 }
 
-fn piece_length(dearest_term: Duration) -> usize {
-    let fitting = (LARGEST_UNIT.as_nanos() / dearest_term.as_nanos().max(1)) as usize;
+fn piece_length(largest_unit: Duration, dearest_term: Duration) -> usize {
+    let fitting = (largest_unit.as_nanos() / dearest_term.as_nanos().max(1)) as usize;
     if fitting < PIECE_GRAIN { fitting.max(1) } else { fitting - fitting % PIECE_GRAIN }
 }
 
@@ -178,35 +169,28 @@ fn piece_length(dearest_term: Duration) -> usize {
 type Partial = Box<dyn Any + Send + Sync>;
 type Gathered = Result<Vec<Partial>, ItemError>;
 
-/// [`Divisible`] with that type hidden.
+/// The life of a large item under a [`Divisible`] scheme, with that type hidden.
 trait Pieces<Item, Answer>: Send + Sync {
-    fn terms(&self, item: &Item) -> usize;
-    fn dearest_term(&self) -> Duration;
-    fn cost_of_piece(&self, item: &Item, terms: Range<usize>) -> Duration;
-    fn cost_of_conclusion(&self, item: &Item) -> Duration;
+    /// Each piece's terms and cost, unless the item is small enough to stay whole.
+    fn cut(&self, item: &Item) -> Option<Vec<(Range<usize>, Duration)>>;
     fn partial(&self, item: &Item, terms: Range<usize>) -> Result<Partial, ItemError>;
+    fn conclusion(&self, item: Arc<Item>, partials: Gathered) -> Unit<Item>;
     fn conclude(&self, items: &[(&Item, &Gathered)]) -> Vec<Answer>;
 }
 
 impl<S: Divisible> Pieces<S::Item, S::Answer> for S {
-    fn terms(&self, item: &S::Item) -> usize {
-        Divisible::terms(self, item)
-    }
-
-    fn dearest_term(&self) -> Duration {
-        Divisible::dearest_term(self)
-    }
-
-    fn cost_of_piece(&self, item: &S::Item, terms: Range<usize>) -> Duration {
-        Divisible::cost_of_piece(self, item, terms)
-    }
-
-    fn cost_of_conclusion(&self, item: &S::Item) -> Duration {
-        Divisible::cost_of_conclusion(self, item)
+    fn cut(&self, item: &S::Item) -> Option<Vec<(Range<usize>, Duration)>> {
+        let (count, length) = (self.terms(item), piece_length(S::LARGEST_UNIT, self.dearest_term()));
+        let pieces = (0..count).step_by(length).map(|start| start..count.min(start + length));
+        (count > length).then(|| pieces.map(|terms| (terms.clone(), self.cost_of_piece(item, terms))).collect())
     }
 
     fn partial(&self, item: &S::Item, terms: Range<usize>) -> Result<Partial, ItemError> {
         Ok(Box::new(Divisible::partial(self, item, terms)?))
+    }
+
+    fn conclusion(&self, item: Arc<S::Item>, partials: Gathered) -> Unit<S::Item> {
+        Unit::new(self.cost_of_conclusion(&item), Work::Conclusion(item, partials))
     }
 
     fn conclude(&self, items: &[(&S::Item, &Gathered)]) -> Vec<S::Answer> {

@@ -1,5 +1,7 @@
 //! The library's entrance: it makes operations, each on the engine for its curve.
 
+mod group;
+
 use std::sync::Arc;
 
 use bytes::Bytes;

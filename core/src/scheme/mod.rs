@@ -3,6 +3,7 @@
 pub mod bls;
 pub mod cache;
 pub mod decode;
+pub mod group;
 mod hash;
 pub mod ibe;
 pub mod key;
@@ -36,6 +37,9 @@ pub trait Scheme: Send + Sync + 'static {
 /// pieces, an item gets the same answer.
 pub trait Divisible: Scheme {
     type Partial: Clone + Send + Sync + 'static;
+
+    /// An item that could cost more is cut into pieces.
+    const LARGEST_UNIT: Duration = Duration::from_millis(8);
 
     fn terms(&self, item: &Self::Item) -> usize;
 

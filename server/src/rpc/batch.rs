@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use pairingd_core::{self as core, Curve, Encoding, Part, PublicParameters, Suite, Unit};
+use pairingd_core::{self as core, Curve, Encoding, Group, Part, PublicParameters, Suite, Unit};
 use prost::Message;
 
-use super::{Api, answers::Answer, curve_label, keys::SameKey};
+use super::{Api, answers::Answer, curve_label, group, keys::SameKey};
 use crate::{
     schedule::{self, Step},
     telemetry::Outcome,
@@ -21,6 +21,7 @@ const INLINE_ANSWERS: usize = 256;
 #[derive(PartialEq)]
 pub enum Setup {
     Points(Curve, Encoding),
+    Elements(Curve, Encoding, Group, group::Arguments),
     Signatures(Curve, Suite),
     Key(Curve, SameKey),
     Parameters(Curve, PublicParameters),
@@ -41,6 +42,7 @@ impl Api {
         Response: Message,
     {
         let (Setup::Points(curve, _)
+        | Setup::Elements(curve, ..)
         | Setup::Signatures(curve, _)
         | Setup::Key(curve, _)
         | Setup::Parameters(curve, _)

@@ -5,6 +5,7 @@ mod batch;
 mod bls;
 mod encryption;
 mod fields;
+mod group;
 mod ibe;
 mod info;
 mod keys;
@@ -59,6 +60,7 @@ impl Api {
         for register in [
             bls::register,
             encryption::register,
+            group::register,
             ibe::register,
             info::register,
             pairing::register,

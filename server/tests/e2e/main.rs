@@ -7,6 +7,7 @@ mod callers;
 mod cli;
 mod encryption;
 mod files;
+mod group;
 mod harness;
 mod ibe;
 mod inputs;

@@ -10,12 +10,16 @@ use tonic_types::StatusExt;
 use super::{authority::*, client::*};
 
 /// What each served call needs: an operation, or `any` grant. A call with no row must not be served.
-const ROWS: [(&str, &str); 21] = [
+const ROWS: &[(&str, &str)] = &[
     ("GetInfo", "any"),
     ("ListKeys", "any"),
     ("ServerReflectionInfo", "any"),
     ("CheckPairings", "public"),
     ("ComputePairings", "public"),
+    ("MultiScalarMultiply", "public"),
+    ("HashToCurve", "public"),
+    ("ConvertPoints", "public"),
+    ("GetCurveParameters", "public"),
     ("Verify", "public"),
     ("AggregateVerify", "public"),
     ("FastAggregateVerify", "public"),

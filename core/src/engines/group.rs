@@ -1,0 +1,113 @@
+//! The operations on the groups themselves.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use super::{Encoded, Engines, Setup};
+use crate::answer::{ItemError, Reason, SetupError};
+use crate::contexts::on_curve;
+use crate::encoding::Encoding;
+use crate::operation::Operation;
+use crate::scheme::Context;
+use crate::scheme::group::{
+    ConvertPoints, CurveParameters, Group, HashSuite, HashToCurve, LinearCombination, MultiScalarMultiply, Points,
+    Target,
+};
+use pairingd_curves::curve::{Curve, PairingCurve};
+
+/// Evaluates `$body` with one of the fifteen groups, as [`on_curve`] does with a curve.
+macro_rules! on_group {
+    ($contexts:expr, $curve:expr, $which:expr, |$group:ident| $body:expr) => {
+        on_curve!($contexts, $curve, |context| match $which {
+            Group::G1 => {
+                let $group = Points::g1(context);
+                $body
+            }
+            Group::G2 => {
+                let $group = Points::g2(context);
+                $body
+            }
+            Group::Gt => {
+                let $group = Target(context);
+                $body
+            }
+        })
+    };
+}
+
+impl Engines {
+    /// The value of each linear combination. Its time depends on the scalars, so they must be public.
+    pub fn multi_scalar_multiply(
+        &self,
+        curve: Curve,
+        encoding: Encoding,
+        group: Group,
+    ) -> Setup<LinearCombination, Encoded> {
+        encoding.require_on(curve)?;
+        Ok(on_group!(self.contexts, curve, group, |group| Operation::divisible(MultiScalarMultiply {
+            group,
+            encoding
+        })))
+    }
+
+    /// Each message's point, by RFC 9380's `hash_to_curve` under the domain separation tag `dst`.
+    pub fn hash_to_curve(
+        &self,
+        curve: Curve,
+        encoding: Encoding,
+        group: Group,
+        suite: HashSuite,
+        dst: &[u8],
+    ) -> Setup<Bytes, Encoded> {
+        encoding.require_on(curve)?;
+        if dst.is_empty() {
+            return Err(ItemError::new(Reason::Empty, "dst", "RFC 9380 forbids an empty domain separation tag").into());
+        }
+        let (contexts, tag) = (&self.contexts, suite.tag(dst));
+        Ok(match (curve, group, suite) {
+            (Curve::Bls12_381, Group::G1, HashSuite::Sha256Sswu) => {
+                Operation::new(HashToCurve { group: Points::g1(contexts.bls12_381()?), encoding, tag })
+            }
+            (Curve::Bls12_381, Group::G2, HashSuite::Sha256Sswu) => {
+                Operation::new(HashToCurve { group: Points::g2(contexts.bls12_381()?), encoding, tag })
+            }
+            (Curve::Bn254, Group::G1, HashSuite::Sha256Svdw | HashSuite::Keccak256Svdw) => {
+                Operation::new(HashToCurve { group: Points::g1(contexts.bn254()?), encoding, tag })
+            }
+            (Curve::Bn254, Group::G2, HashSuite::Sha256Svdw) => {
+                Operation::new(HashToCurve { group: Points::g2(contexts.bn254()?), encoding, tag })
+            }
+            _ => return Err(SetupError::NoSuchHash { curve, group, suite }),
+        })
+    }
+
+    /// Validates each element and writes it in the encoding `target`. `uncompressed` matters only
+    /// where that has two forms.
+    ///
+    /// Only the layout changes. On BW6-761 arkworks' pairing is a power of gnark's, so a converted
+    /// value of the one is not the other's pairing of the same points.
+    pub fn convert_points(
+        &self,
+        curve: Curve,
+        source: Encoding,
+        group: Group,
+        target: Encoding,
+        uncompressed: bool,
+    ) -> Setup<Bytes, Encoded> {
+        source.require_on(curve)?;
+        target.require_on(curve)?;
+        Ok(on_group!(self.contexts, curve, group, |group| {
+            Operation::new(ConvertPoints { group, source, target, uncompressed })
+        }))
+    }
+
+    /// The curve's modulus, group order and generators.
+    pub fn curve_parameters(&self, curve: Curve, encoding: Encoding) -> Result<CurveParameters, SetupError> {
+        fn parameters<C: PairingCurve>(_: Arc<Context<C>>, encoding: Encoding) -> CurveParameters {
+            CurveParameters::of::<C>(encoding)
+        }
+        encoding.require_on(curve)?;
+        Ok(on_curve!(self.contexts, curve, |context| parameters(context, encoding)))
+    }
+}

@@ -1,0 +1,160 @@
+//! Multi-scalar multiplication.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use ark_ff::PrimeField;
+use bytes::Bytes;
+
+use super::{Additive, Encoded};
+use crate::answer::{ItemError, Reason};
+use crate::encoding::Encoding;
+use crate::scheme::{Divisible, Partials, Scheme, stage, times};
+use pairingd_curves::engine::{Weight, rows};
+
+/// A row's first terms pay the full price of a multiple, which covers the summing of its buckets.
+const SHORT_ROW: usize = 64;
+
+/// The sum of `scalars[i]` times `points[i]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LinearCombination {
+    /// At least one element of the group.
+    pub points: Vec<Bytes>,
+    /// One for each point, or none to add the points. Each is big-endian, has at most as many bytes
+    /// as the group's order, and counts modulo that order.
+    pub scalars: Vec<Bytes>,
+}
+
+pub struct MultiScalarMultiply<A> {
+    pub group: A,
+    pub encoding: Encoding,
+}
+
+type Sum<A> = Result<<A as Additive>::Element, ItemError>;
+
+impl<A: Additive> Scheme for MultiScalarMultiply<A> {
+    type Item = LinearCombination;
+    type Answer = Encoded;
+
+    fn cost(&self, item: &LinearCombination) -> Duration {
+        self.cost_of_piece(item, 0..self.terms(item))
+    }
+
+    fn answer(&self, items: &[&LinearCombination]) -> Vec<Encoded> {
+        let rows = items.iter().map(|item| item.check_counts().map(|count| item.row(0..count))).collect();
+        let sums = stage::on_sound(rows, |rows| self.evaluate(&rows, 0));
+        sums.into_iter().map(|sum| self.write(sum?)).collect()
+    }
+}
+
+impl<A: Additive> Divisible for MultiScalarMultiply<A> {
+    type Partial = A::Element;
+
+    /// The longer a piece, the less a term costs in the bucket method.
+    const LARGEST_UNIT: Duration = Duration::from_millis(20);
+
+    /// An item with the wrong counts stays whole, and costs nothing to refuse.
+    fn terms(&self, item: &LinearCombination) -> usize {
+        item.check_counts().unwrap_or(0)
+    }
+
+    fn dearest_term(&self) -> Duration {
+        let costs = self.group.costs();
+        costs.validate + costs.multiply_in_bulk
+    }
+
+    fn cost_of_piece(&self, item: &LinearCombination, terms: Range<usize>) -> Duration {
+        let (costs, count) = (self.group.costs(), terms.len());
+        if item.scalars.is_empty() {
+            return times(costs.validate + costs.add, count);
+        }
+        times(self.dearest_term(), count) + times(costs.multiply - costs.multiply_in_bulk, count.min(SHORT_ROW))
+    }
+
+    fn cost_of_conclusion(&self, _: &LinearCombination) -> Duration {
+        self.dearest_term()
+    }
+
+    fn partial(&self, item: &LinearCombination, terms: Range<usize>) -> Sum<A> {
+        self.evaluate(&[item.row(terms.clone())], terms.start).remove(0)
+    }
+
+    fn conclude(&self, _: &[&LinearCombination], partials: Vec<Partials<Self>>) -> Vec<Encoded> {
+        let sums = stage::on_sound(partials, |partials| self.group.sums_vartime(&rows(&partials)));
+        sums.into_iter().map(|sum| self.write(sum)).collect()
+    }
+}
+
+impl<A: Additive> MultiScalarMultiply<A> {
+    const SCALAR_BYTES: usize = (A::Scalar::MODULUS_BIT_SIZE as usize).div_ceil(8);
+
+    /// `first` is the position in its item of each row's first term. A row's error is that of its
+    /// first bad term, so it does not matter where an item is cut.
+    fn evaluate(&self, pieces: &[Row], first: usize) -> Vec<Sum<A>> {
+        let too_long = |row: &Row| row.scalars.iter().position(|scalar| scalar.len() > Self::SCALAR_BYTES);
+        let lists: Vec<_> = pieces.iter().map(|row| too_long(row).map_or(row.points, |i| &row.points[..=i])).collect();
+        let decoded = self.group.decode(self.encoding, &lists, &|i| format!("points[{}]", first + i));
+
+        let (mut plain, mut weighted) = (Vec::new(), Vec::<Vec<_>>::new());
+        let sort = |(row, elements): (&Row, Result<Vec<_>, ItemError>)| {
+            let elements = elements?;
+            if let Some(i) = too_long(row) {
+                return Err(long_scalar(first + i, row.scalars[i].len(), Self::SCALAR_BYTES));
+            }
+            if row.scalars.is_empty() {
+                plain.push(elements);
+            } else {
+                let weights = row.scalars.iter().map(|scalar| weight(scalar));
+                weighted.push(elements.into_iter().zip(weights).map(|(x, k)| A::term(x, k)).collect());
+            }
+            Ok(row.scalars.is_empty())
+        };
+        let places: Vec<_> = pieces.iter().zip(decoded).map(sort).collect();
+
+        let mut plain = self.group.sums_vartime(&rows(&plain)).into_iter();
+        let mut weighted = self.group.weighted_sums_vartime(&rows(&weighted)).into_iter();
+        let mut next = |is_plain| if is_plain { plain.next() } else { weighted.next() }.expect("a sum for each row");
+        places.into_iter().map(|place| place.map(&mut next)).collect()
+    }
+
+    fn write(&self, sum: Sum<A>) -> Encoded {
+        Ok(A::write(self.encoding, &sum?, false))
+    }
+}
+
+/// Some of an item's terms.
+struct Row<'a> {
+    points: &'a [Bytes],
+    scalars: &'a [Bytes],
+}
+
+impl LinearCombination {
+    /// The number of terms.
+    fn check_counts(&self) -> Result<usize, ItemError> {
+        match (self.points.len(), self.scalars.len()) {
+            (0, _) => Err(ItemError::new(Reason::Empty, "points", "a sum needs at least one point")),
+            (points, scalars) if scalars == 0 || scalars == points => Ok(points),
+            (points, scalars) => {
+                let message = format!("there are {scalars} for {points} points: give one for each point, or none");
+                Err(ItemError::new(Reason::CountMismatch, "scalars", message))
+            }
+        }
+    }
+
+    fn row(&self, terms: Range<usize>) -> Row<'_> {
+        Row { points: &self.points[terms.clone()], scalars: self.scalars.get(terms).unwrap_or_default() }
+    }
+}
+
+/// Every element has been checked to have order r or 1, so a scalar needs no reduction.
+fn weight(big_endian: &[u8]) -> Weight {
+    let mut padded = [0; size_of::<Weight>()];
+    padded[size_of::<Weight>() - big_endian.len()..].copy_from_slice(big_endian);
+    let words: &[[u8; 8]] = padded.as_chunks().0;
+    Weight(std::array::from_fn(|i| u64::from_be_bytes(words[words.len() - 1 - i])))
+}
+
+fn long_scalar(position: usize, found: usize, limit: usize) -> ItemError {
+    let message = format!("it has {found} bytes, where a scalar is a big-endian integer of at most {limit}");
+    ItemError::new(Reason::BadLength, format!("scalars[{position}]"), message)
+}

@@ -1,0 +1,32 @@
+//! The same element in another layout.
+
+use std::slice;
+use std::time::Duration;
+
+use bytes::Bytes;
+
+use super::{Additive, Encoded};
+use crate::encoding::Encoding;
+use crate::scheme::Scheme;
+
+pub struct ConvertPoints<A> {
+    pub group: A,
+    pub source: Encoding,
+    pub target: Encoding,
+    pub uncompressed: bool,
+}
+
+impl<A: Additive> Scheme for ConvertPoints<A> {
+    type Item = Bytes;
+    type Answer = Encoded;
+
+    fn cost(&self, _: &Bytes) -> Duration {
+        self.group.costs().validate
+    }
+
+    fn answer(&self, items: &[&Bytes]) -> Vec<Encoded> {
+        let lists: Vec<_> = items.iter().map(|&item| slice::from_ref(item)).collect();
+        let elements = self.group.decode(self.source, &lists, &|_| "point".into());
+        elements.into_iter().map(|list| Ok(A::write(self.target, &list?[0], self.uncompressed))).collect()
+    }
+}

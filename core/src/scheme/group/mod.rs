@@ -1,0 +1,86 @@
+//! Arithmetic on callers' elements of G1, G2 and GT, all three written additively.
+
+mod combination;
+mod convert;
+mod hashing;
+mod parameters;
+mod points;
+mod target;
+
+use std::fmt;
+use std::time::Duration;
+
+use ark_ff::PrimeField;
+use bytes::Bytes;
+
+use crate::answer::ItemError;
+use crate::encoding::Encoding;
+use pairingd_curves::engine::Weight;
+
+pub use combination::{LinearCombination, MultiScalarMultiply};
+pub use convert::ConvertPoints;
+pub use hashing::{HashSuite, HashToCurve};
+pub use parameters::CurveParameters;
+pub use points::Points;
+pub use target::Target;
+
+/// One of a pairing's three groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Group {
+    /// The points that are a pairing's first argument.
+    G1,
+    /// The points that are its second.
+    G2,
+    /// Its values. Their sum is their product in the field, and a multiple is a power.
+    Gt,
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::G1 => "G1",
+            Self::G2 => "G2",
+            Self::Gt => "GT",
+        })
+    }
+}
+
+/// A group on an engine. Each method gives one result for each list or row.
+pub trait Additive: Send + Sync + 'static {
+    type Element: Copy + Send + Sync + 'static;
+    type Scalar: PrimeField;
+    /// An element and its weight, as the engine takes them.
+    type Term;
+
+    fn costs(&self) -> Costs;
+
+    /// A list's elements, or the error of its first bad one, whose position `field` names.
+    fn decode(&self, encoding: Encoding, lists: &[&[Bytes]], field: &Naming<'_>) -> Vec<Elements<Self>>;
+
+    fn write(encoding: Encoding, element: &Self::Element, uncompressed: bool) -> Vec<u8>;
+
+    fn term(element: Self::Element, weight: Weight) -> Self::Term;
+
+    fn sums_vartime(&self, rows: &[&[Self::Element]]) -> Vec<Self::Element>;
+
+    fn weighted_sums_vartime(&self, rows: &[&[Self::Term]]) -> Vec<Self::Element>;
+}
+
+type Elements<A> = Result<Vec<<A as Additive>::Element>, ItemError>;
+type Naming<'a> = dyn Fn(usize) -> String + 'a;
+type Encoded = Result<Vec<u8>, ItemError>;
+
+/// The time for one element among many.
+pub struct Costs {
+    validate: Duration,
+    add: Duration,
+    /// A multiple by a scalar as long as r, in a short row.
+    multiply: Duration,
+    /// The same in a long row.
+    multiply_in_bulk: Duration,
+}
+
+/// From the cost of a weight of 64 bits.
+fn cost_of_full_weight<F: PrimeField>(weight: Duration) -> Duration {
+    weight * F::MODULUS_BIT_SIZE.div_ceil(64)
+}

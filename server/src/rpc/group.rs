@@ -1,0 +1,111 @@
+//! `GroupService`.
+
+use bytes::Bytes;
+use pairingd_core::{Encoding, Group, HashSuite, ItemError, LinearCombination, Operation};
+use pairingd_proto::v1::{self, group_service_server::SERVICE_NAME as GROUP};
+use prost::Message;
+use sha2::{Digest, Sha256};
+
+use super::{Api, Table, batch::Setup, fields};
+use crate::{
+    access::Action,
+    refusal::Refusal,
+    transport::{Call, Footprint, Reply, check_response_size},
+};
+
+/// The longest point in any encoding, and the longest element of GT, each with its tags and lengths.
+const POINT_ANSWER_BYTES: usize = 264;
+const GT_ANSWER_BYTES: usize = 584;
+
+/// What an operation of this service was made with, beside its curve and encoding.
+#[derive(PartialEq)]
+pub enum Arguments {
+    Combination,
+    /// With the tag's digest, since the scheduler compares these often and a tag may be long.
+    Hash(HashSuite, [u8; 32]),
+    Conversion {
+        target: Encoding,
+        uncompressed: bool,
+    },
+}
+
+pub fn register(table: &mut Table) -> anyhow::Result<()> {
+    // The size of an answer depends on the group, so it is counted once the request is decoded.
+    let footprint = |points| Some(Footprint { points, answer_bytes: 0 });
+    table.add((GROUP, "MultiScalarMultiply"), Action::Public, footprint(&[("items.points", 1)]), multiply)?;
+    table.add((GROUP, "HashToCurve"), Action::Public, footprint(&[("messages", 1)]), hash_to_curve)?;
+    table.add((GROUP, "ConvertPoints"), Action::Public, footprint(&[("points", 1)]), convert_points)?;
+    table.add((GROUP, "GetCurveParameters"), Action::Public, None, get_curve_parameters)
+}
+
+fn multiply(api: &Api, call: &Call, request: v1::MultiScalarMultiplyRequest) -> Result<Reply, Refusal> {
+    let (curve, encoding) = fields::curve_and_encoding(request.curve(), request.encoding())?;
+    let group = group(request.group())?;
+    let setup = Setup::Elements(curve, encoding, group, Arguments::Combination);
+    let work = (setup, api.engines.multi_scalar_multiply(curve, encoding, group)?);
+    let items = request.items.into_iter();
+    let items = items.map(|v1::LinearCombination { points, scalars }| LinearCombination { points, scalars });
+    elements(api, call, group, work, items, |results| v1::MultiScalarMultiplyResponse { results })
+}
+
+fn hash_to_curve(api: &Api, call: &Call, request: v1::HashToCurveRequest) -> Result<Reply, Refusal> {
+    let (curve, encoding) = fields::curve_and_encoding(request.curve(), request.encoding())?;
+    let (group, suite) = (group(request.group())?, hash_suite(request.suite())?);
+    let setup = Setup::Elements(curve, encoding, group, Arguments::Hash(suite, Sha256::digest(&request.dst).into()));
+    let work = (setup, api.engines.hash_to_curve(curve, encoding, group, suite, &request.dst)?);
+    elements(api, call, group, work, request.messages.into_iter(), |results| v1::HashToCurveResponse { results })
+}
+
+fn convert_points(api: &Api, call: &Call, request: v1::ConvertPointsRequest) -> Result<Reply, Refusal> {
+    let (curve, encoding) = fields::curve_and_encoding(request.curve(), request.encoding())?;
+    let (group, uncompressed) = (group(request.group())?, request.uncompressed);
+    let target = fields::encoding("target_encoding", curve, request.target_encoding())?;
+    let setup = Setup::Elements(curve, encoding, group, Arguments::Conversion { target, uncompressed });
+    let work = (setup, api.engines.convert_points(curve, encoding, group, target, uncompressed)?);
+    elements(api, call, group, work, request.points.into_iter(), |results| v1::ConvertPointsResponse { results })
+}
+
+fn get_curve_parameters(api: &Api, call: &Call, request: v1::GetCurveParametersRequest) -> Result<Reply, Refusal> {
+    let (curve, encoding) = fields::curve_and_encoding(request.curve(), request.encoding())?;
+    let parameters = api.engines.curve_parameters(curve, encoding)?;
+    call.reply(&v1::GetCurveParametersResponse {
+        field_modulus: Bytes::from(parameters.field_modulus),
+        group_order: Bytes::from(parameters.group_order),
+        g1_generator: Bytes::from(parameters.g1_generator),
+        g2_generator: Bytes::from(parameters.g2_generator),
+    })
+}
+
+/// Starts a batch whose answers are elements of `group`, if the response has room for them.
+fn elements<Item: Send + Sync + 'static, Response: Message + 'static>(
+    api: &Api,
+    call: &Call,
+    group: Group,
+    work: (Setup, Operation<Item, Result<Vec<u8>, ItemError>>),
+    items: impl ExactSizeIterator<Item = Item>,
+    respond: fn(Vec<v1::BytesResult>) -> Response,
+) -> Result<Reply, Refusal> {
+    let answer_bytes = items.len() * if group == Group::Gt { GT_ANSWER_BYTES } else { POINT_ANSWER_BYTES };
+    check_response_size(answer_bytes, call.max_response_bytes)?;
+    Ok(Reply { answer_bytes, ..api.batch(call, work, items, respond) })
+}
+
+fn group(group: v1::Group) -> Result<Group, Refusal> {
+    match group {
+        v1::Group::G1 => Ok(Group::G1),
+        v1::Group::G2 => Ok(Group::G2),
+        v1::Group::Gt => Ok(Group::Gt),
+        v1::Group::Unspecified => Err(fields::bad_field("group is not set; choose GROUP_G1, GROUP_G2 or GROUP_GT")),
+    }
+}
+
+fn hash_suite(suite: v1::HashSuite) -> Result<HashSuite, Refusal> {
+    match suite {
+        v1::HashSuite::XmdSha256Sswu => Ok(HashSuite::Sha256Sswu),
+        v1::HashSuite::XmdSha256Svdw => Ok(HashSuite::Sha256Svdw),
+        v1::HashSuite::XmdKeccak256Svdw => Ok(HashSuite::Keccak256Svdw),
+        v1::HashSuite::Unspecified => {
+            Err(fields::bad_field("suite is not set; BLS12-381's is HASH_SUITE_XMD_SHA256_SSWU"))
+        }
+    }
+}
