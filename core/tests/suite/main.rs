@@ -8,6 +8,7 @@ mod conformance;
 mod dealer;
 mod encryption;
 mod extraction;
+mod groups;
 mod hints;
 mod large_items;
 mod pairings;

@@ -1,0 +1,7 @@
+//! Arithmetic in G1, G2 and GT of every curve, against arkworks and blst.
+
+mod combinations;
+mod conversions;
+mod fp254bnb;
+mod hashing;
+mod reference;
