@@ -17,10 +17,9 @@ fn operation(engines: &Engines, of: &Reference) -> Operation<LinearCombination, 
     engines.multi_scalar_multiply(of.curve, of.encoding, of.group).unwrap()
 }
 
-/// The points have these logarithms, which are from −3 to 3.
+/// The points have these logarithms.
 fn good(of: &Reference, logarithms: &[i64], scalars: &[Bytes]) -> Case {
-    let table = std::array::from_fn::<_, 7, _>(|_| std::cell::OnceCell::new());
-    let element = |&logarithm: &i64| table[(logarithm + 3) as usize].get_or_init(|| of.element(logarithm)).clone();
+    let element = |&logarithm: &i64| of.element(logarithm);
     let weight = |i: usize| scalars.get(i).map_or(1.into(), |scalar| BigInt::from(BigUint::from_bytes_be(scalar)));
     let sum: BigInt = logarithms.iter().enumerate().map(|(i, logarithm)| weight(i) * logarithm).sum();
     let item = LinearCombination { points: logarithms.iter().map(element).collect(), scalars: scalars.into() };

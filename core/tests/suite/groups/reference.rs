@@ -1,8 +1,9 @@
 //! Each group as another library computes in it. Elements are made from their logarithms, so the
 //! value of a combination takes integer arithmetic and one multiplication.
 
+use std::collections::HashMap;
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ec::{AffineRepr, CurveGroup};
@@ -23,13 +24,21 @@ pub struct Reference {
     pub order: BigUint,
     /// Well-formed members of the curve or of the field that are not in the group.
     pub outsiders: Vec<Bytes>,
-    multiple: Box<dyn Fn(&BigInt, Compress) -> Vec<u8> + Send + Sync>,
+    multiple: Box<Multiple>,
+    known: Mutex<HashMap<BigInt, Bytes>>,
 }
+
+type Multiple = dyn Fn(&BigInt, Compress) -> Vec<u8> + Send + Sync;
 
 impl Reference {
     /// The generator's multiple.
     pub fn element(&self, logarithm: impl Into<BigInt>) -> Bytes {
-        (self.multiple)(&(logarithm.into() % BigInt::from(self.order.clone())), Compress::Yes).into()
+        // Unoptimized libraries are slow, so take the residue nearest to zero, and compute it once.
+        let order = BigInt::from(self.order.clone());
+        let residue = logarithm.into() % &order;
+        let nearest = &residue - &residue * 2 / &order * &order;
+        let mut known = self.known.lock().unwrap();
+        known.entry(nearest).or_insert_with_key(|nearest| (self.multiple)(nearest, Compress::Yes).into()).clone()
     }
 
     pub fn uncompressed(&self, logarithm: i64) -> Bytes {
@@ -79,7 +88,16 @@ fn blst(group: Group, side: point::Group) -> Reference {
     let [modulus, order] = [point::MODULUS, point::ORDER].map(|hex| BigUint::parse_bytes(hex.as_bytes(), 16).unwrap());
     let outsiders = torsion_points(side).iter().map(|&(_, point)| (side.generator() + point).compressed()).collect();
     let (curve, encoding) = (Curve::Bls12_381, Encoding::Zcash);
-    Reference { curve, encoding, group, modulus, order, outsiders, multiple: Box::new(multiple) }
+    Reference {
+        curve,
+        encoding,
+        group,
+        modulus,
+        order,
+        outsiders,
+        multiple: Box::new(multiple),
+        known: Mutex::default(),
+    }
 }
 
 fn points<P: SWCurveConfig>(curve: Curve, group: Group) -> Reference {
@@ -96,7 +114,16 @@ fn points<P: SWCurveConfig>(curve: Curve, group: Group) -> Reference {
     let on_curve = (2..20u64).filter_map(|x| Affine::<P>::get_point_from_x_unchecked(x.into(), true));
     let outsiders = on_curve.take(usize::from(!P::cofactor_is_one())).map(|point| write(point, Compress::Yes).into());
     let (modulus, order) = (modulus::<P::BaseField>(), modulus::<P::ScalarField>());
-    Reference { curve, encoding, group, modulus, order, outsiders: outsiders.collect(), multiple: Box::new(multiple) }
+    Reference {
+        curve,
+        encoding,
+        group,
+        modulus,
+        order,
+        outsiders: outsiders.collect(),
+        multiple: Box::new(multiple),
+        known: Mutex::default(),
+    }
 }
 
 /// The cyclotomic subgroup has the order Φ = q² − q + 1, where the field has q⁶ elements.
@@ -126,7 +153,16 @@ fn target<P: QuadExtConfig, Fr: PrimeField>(curve: Curve, one: QuadExtField<P>, 
         serialized(&if logarithm.sign() == Sign::Minus { one / value } else { value }, compress)
     };
     let (encoding, group) = (encoding_on(curve), Group::Gt);
-    Reference { curve, encoding, group, modulus: p, order: r, outsiders, multiple: Box::new(multiple) }
+    Reference {
+        curve,
+        encoding,
+        group,
+        modulus: p,
+        order: r,
+        outsiders,
+        multiple: Box::new(multiple),
+        known: Mutex::default(),
+    }
 }
 
 /// mcl lays out field elements as arkworks does.
