@@ -97,6 +97,9 @@ pub enum SetupError {
     /// One tag for both purposes would let a signature pass as a proof of possession.
     #[error("dst and pop_dst must differ, or a signature on a key would prove its possession")]
     EqualTags,
+    /// Only BLS12-381 has the constant-time arithmetic that secrets need.
+    #[error("secret keys are on BLS12-381 only: the {} ciphersuite serves to verify and to combine signatures", .0.name())]
+    NoKeysOnCurve(Curve),
     /// A secret key outside 1..r.
     #[error("a secret key must be above zero and below the group order")]
     SecretOutOfRange,

@@ -13,7 +13,7 @@ pub use point::{Parsed, is_ambiguous};
 use crate::answer::SetupError;
 use layout::{Layout, Size};
 use pairingd_curves::curve::field::Field;
-use pairingd_curves::curve::{Affine, Coefficients, Curve, Group, Gt, PairingCurve};
+use pairingd_curves::curve::{Affine, Coefficients, Coordinates, Curve, Group, Gt, PairingCurve, Sign};
 
 /// A layout of group elements in bytes. Points are read compressed or not, and written compressed
 /// where the encoding can compress them.
@@ -61,10 +61,14 @@ impl Encoding {
         if self.exists_on(curve) { Ok(()) } else { Err(SetupError::NoSuchEncoding { encoding: self, curve }) }
     }
 
+    fn all_on(curve: Curve) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |encoding| encoding.exists_on(curve))
+    }
+
     /// The encodings of each curve, for people.
     pub(crate) fn combinations() -> String {
         let of_curve = |&curve: &Curve| {
-            let names: Vec<_> = Self::ALL.iter().filter(|each| each.exists_on(curve)).map(|each| each.name()).collect();
+            let names: Vec<_> = Self::all_on(curve).map(Self::name).collect();
             format!("{} has {}", curve.name(), names.join(", "))
         };
         Curve::ALL.iter().map(of_curve).collect::<Vec<_>>().join("; ")
@@ -115,10 +119,9 @@ impl Encoding {
     }
 
     /// What the sender of bytes that are no point may have meant.
-    pub(crate) fn suspicions<G: Group>(self, bytes: &[u8]) -> Suspicions<G> {
-        match self {
-            Self::Zcash => hint::instead_of_zcash(bytes),
-            _ => Suspicions { rereadings: Vec::new(), fallback: None },
-        }
+    pub(crate) fn suspicions<G: Group>(self, bytes: &[u8]) -> Suspicions<Coordinates<G>> {
+        let Suspicions { rereadings, fallback } = hint::suspicions(self, G::CURVE, G::NUMBER, bytes);
+        let claim = |(hint, x): (_, point::Digits)| Some((hint, point::coordinates(&x, Sign::Larger(false)).ok()?));
+        Suspicions { rereadings: rereadings.into_iter().filter_map(claim).collect(), fallback }
     }
 }

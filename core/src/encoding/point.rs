@@ -15,6 +15,9 @@ pub enum Parsed<G: Group> {
     Point(Coordinates<G>),
 }
 
+/// x, or x and y, each as [`Field::from_be_bytes`] reads it.
+pub type Digits = Zeroizing<Vec<u8>>;
+
 pub fn parse<G: Group>(layout: Layout, bytes: &[u8]) -> Result<Parsed<G>, Fault> {
     let Some(Unpacked { digits, sign }) = unpack(layout, Size::of::<G::Field>(), bytes)? else {
         return Ok(Parsed::Identity);
@@ -27,7 +30,7 @@ pub fn parse<G: Group>(layout: Layout, bytes: &[u8]) -> Result<Parsed<G>, Fault>
     }
 }
 
-/// Reads x, or x and y, from digits in the order of [`Field::from_be_bytes`].
+/// The sign counts only if there is no y.
 pub fn coordinates<G: Group>(digits: &[u8], sign: Sign) -> Result<Coordinates<G>, Fault> {
     let read = |bytes| G::Field::from_be_bytes(bytes).ok_or(Fault::CoordinateTooLarge);
     let (x, y) = digits.split_at(G::Field::BYTES);
@@ -55,13 +58,14 @@ pub fn write<G: Group>(layout: Layout, point: &Affine<G>, compressed: Option<Mar
 }
 
 /// A point other than the identity, without its flags and padding.
-struct Unpacked {
-    digits: Zeroizing<Vec<u8>>,
+pub struct Unpacked {
+    pub digits: Digits,
     /// If the form has one.
     sign: Option<bool>,
 }
 
-fn unpack(layout: Layout, size: Size, bytes: &[u8]) -> Result<Option<Unpacked>, Fault> {
+/// `None` is the identity.
+pub fn unpack(layout: Layout, size: Size, bytes: &[u8]) -> Result<Option<Unpacked>, Fault> {
     let (length, half) = (bytes.len(), layout.coordinate_bytes(size));
     let (marks, other_form) = match layout.flags.compressed {
         compressed if length == 2 * half => (layout.flags.uncompressed, compressed),
@@ -69,10 +73,11 @@ fn unpack(layout: Layout, size: Size, bytes: &[u8]) -> Result<Option<Unpacked>, 
         Some(_) => return Err(Fault::Length { found: length, compressed: half }),
         None => return Err(Fault::UncompressedLength { found: length, expected: 2 * half }),
     };
-    if bytes.chunks(layout.padding + size.coefficient).flat_map(|word| &word[..layout.padding]).any(|&byte| byte != 0) {
-        return Err(Fault::Padding);
-    }
-    let (flags, digits) = (bytes[layout.flag_position(length)] & layout.flags.mask, digits(layout, size, bytes));
+    let mut digits = unpadded(layout, size, bytes)?;
+    let position = layout.flag_position(digits.len());
+    let flags = digits[position] & layout.flags.mask;
+    digits[position] ^= flags;
+    layout.order.rearrange(&mut digits, size);
     if flags == marks.identity && digits.iter().fold(0, |any, byte| any | byte) == 0 {
         Ok(None)
     } else if flags & !marks.sign == marks.point {
@@ -86,14 +91,17 @@ fn unpack(layout: Layout, size: Size, bytes: &[u8]) -> Result<Option<Unpacked>, 
     }
 }
 
-/// Drops the flags and the padding of whole coordinates, whatever they hold, and orders the rest.
-pub fn digits(layout: Layout, size: Size, bytes: &[u8]) -> Zeroizing<Vec<u8>> {
-    let mut digits = Zeroizing::new(Vec::with_capacity(bytes.len()));
-    bytes.chunks(layout.padding + size.coefficient).for_each(|word| digits.extend(&word[layout.padding..]));
-    let position = layout.flag_position(digits.len());
-    digits[position] &= !layout.flags.mask;
-    layout.order.rearrange(&mut digits, size);
-    digits
+/// Whole coefficients, each without its padding.
+pub fn unpadded(layout: Layout, size: Size, bytes: &[u8]) -> Result<Zeroizing<Vec<u8>>, Fault> {
+    let mut unpadded = Zeroizing::new(Vec::with_capacity(bytes.len()));
+    for padded in bytes.chunks(layout.padding + size.coefficient) {
+        let (padding, coefficient) = padded.split_at(layout.padding);
+        if padding.iter().any(|&byte| byte != 0) {
+            return Err(Fault::Padding);
+        }
+        unpadded.extend(coefficient);
+    }
+    Ok(unpadded)
 }
 
 fn pack(layout: Layout, size: Size, digits: &mut [u8], flags: u8) -> Vec<u8> {

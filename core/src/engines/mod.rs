@@ -13,14 +13,14 @@ use crate::encoding::Encoding;
 use crate::operation::Operation;
 use crate::scheme::Context;
 use crate::scheme::bls::{
-    AggregatePublicKeys, AggregateSignature, AggregateSignatures, AggregateVerify, BlindSign, Bls, FastAggregateVerify,
-    MinPk, MinSig, MultiSignature, PossessionProof, Sign, SignedMessage, Signer, Suite, Variant, Verify,
-    VerifyPossession,
+    AggregatePublicKeys, AggregateSignature, AggregateSignatures, AggregateVerify, BlindSign, Bls, Ciphersuite,
+    FastAggregateVerify, MinPk, MinSig, MultiSignature, PossessionProof, Sign, SignedMessage, Signer, Suite, Variant,
+    Verify, VerifyPossession,
 };
 use crate::scheme::cache::KeyCache;
 use crate::scheme::ibe::{self, Ciphertext, Decrypt, Encrypt, ExtractKeys, Plaintext, PublicParameters};
 use crate::scheme::key::{Purpose, SecretKey};
-use crate::scheme::pairing::{CheckPairings, ComputePairings, Pair, Products};
+use crate::scheme::pairing::{IsOne, Pair, Products, Value};
 use crate::scheme::threshold::{Commitments, KeyShares, Recover, Recovery, SignatureShares};
 use pairingd_curves::curve::bls12_381::Bls12_381;
 use pairingd_curves::curve::{ConstantTime, Curve};
@@ -50,6 +50,25 @@ pub struct Stats {
 type Setup<Item, Answer> = Result<Operation<Item, Answer>, SetupError>;
 type Encoded = Result<Vec<u8>, ItemError>;
 type Private = Result<SecretBytes, ItemError>;
+
+/// Evaluates `$body` with the [`Bls`] of a suite, whose type depends on the suite, as [`on_curve`]
+/// does for a curve. It returns early if the suite's encoding or engine cannot be had.
+macro_rules! in_suite {
+    ($engines:expr, $suite:expr, |$bls:ident| $body:expr) => {{
+        let suite: Suite = $suite.clone();
+        suite.encoding.require_on(suite.ciphersuite.curve())?;
+        if suite.ciphersuite.curve() == Curve::Bn254 {
+            let $bls = Bls::<MinSig<_>> { context: $engines.contexts.bn254()?, suite };
+            $body
+        } else if suite.ciphersuite.has_keys_in_g1() {
+            let $bls = Bls::<MinPk<_>> { context: $engines.bls12_381.clone(), suite };
+            $body
+        } else {
+            let $bls = Bls::<MinSig<_>> { context: $engines.bls12_381.clone(), suite };
+            $body
+        }
+    }};
+}
 
 impl Engines {
     /// Runs a known-answer test on BLS12-381, which takes some milliseconds. Another curve is
@@ -84,66 +103,51 @@ impl Engines {
 
     /// Whether each product of pairings is one.
     pub fn check_pairings(&self, curve: Curve, encoding: Encoding) -> Setup<Vec<Pair>, Verdict> {
-        on_curve!(self.contexts, curve, |context| Ok(Operation::divisible(CheckPairings(Products {
-            context,
-            encoding
-        }))))
+        encoding.require_on(curve)?;
+        Ok(on_curve!(self.contexts, curve, |context| Operation::divisible(Products::<_, IsOne>::new(
+            context, encoding
+        ))))
     }
 
-    /// The value of each product of pairings. On BLS12-381 it is the cube of the textbook optimal
-    /// ate pairing, as in blst, gnark and arkworks, in gnark's layout.
+    /// The value of each product of pairings, as the library that the encoding is named after
+    /// computes and writes it. ZCASH and EVM give gnark's bytes.
     pub fn compute_pairings(&self, curve: Curve, encoding: Encoding) -> Setup<Vec<Pair>, Encoded> {
-        on_curve!(self.contexts, curve, |context| Ok(Operation::divisible(ComputePairings(Products {
-            context,
-            encoding
-        }))))
+        encoding.require_on(curve)?;
+        Ok(on_curve!(self.contexts, curve, |context| Operation::divisible(Products::<_, Value>::new(
+            context, encoding
+        ))))
     }
 
     /// Whether each signature is its key's, on its message.
     pub fn verify(&self, suite: &Suite) -> Setup<SignedMessage, Verdict> {
-        Ok(self.in_suite(suite, |bls| Operation::new(Verify(bls)), |bls| Operation::new(Verify(bls))))
+        Ok(in_suite!(self, suite, |bls| Operation::new(Verify(bls))))
     }
 
     /// Whether each signature is the sum of its keys' signatures, each on its own message.
     pub fn aggregate_verify(&self, suite: &Suite) -> Setup<AggregateSignature, Verdict> {
-        fn make<V: Variant>(bls: Bls<V>) -> Operation<AggregateSignature, Verdict> {
-            Operation::divisible(AggregateVerify(bls))
-        }
-        Ok(self.in_suite(suite, make, make))
+        Ok(in_suite!(self, suite, |bls| Operation::divisible(AggregateVerify(bls))))
     }
 
     /// Whether each signature is the sum of its keys' signatures on one message. POP suites only.
     pub fn fast_aggregate_verify(&self, suite: &Suite) -> Setup<MultiSignature, Verdict> {
-        fn make<V: Variant>(bls: Bls<V>) -> Operation<MultiSignature, Verdict> {
-            Operation::divisible(FastAggregateVerify(bls))
-        }
         suite.require_possession("FastAggregateVerify")?;
-        Ok(self.in_suite(suite, make, make))
+        Ok(in_suite!(self, suite, |bls| Operation::divisible(FastAggregateVerify(bls))))
     }
 
     /// Whether each proof shows possession of its key. POP suites only.
     pub fn verify_possession(&self, suite: &Suite) -> Setup<PossessionProof, Verdict> {
-        fn make<V: Variant>(bls: Bls<V>) -> Operation<PossessionProof, Verdict> {
-            Operation::new(VerifyPossession(bls))
-        }
         suite.require_possession("VerifyPossession")?;
-        Ok(self.in_suite(suite, make, make))
+        Ok(in_suite!(self, suite, |bls| Operation::new(VerifyPossession(bls))))
     }
 
     /// The sum of each list of signatures.
     pub fn aggregate_signatures(&self, suite: &Suite) -> Setup<Vec<Bytes>, Encoded> {
-        fn make<V: Variant>(bls: Bls<V>) -> Operation<Vec<Bytes>, Encoded> {
-            Operation::divisible(AggregateSignatures(bls))
-        }
-        Ok(self.in_suite(suite, make, make))
+        Ok(in_suite!(self, suite, |bls| Operation::divisible(AggregateSignatures(bls))))
     }
 
     /// The sum of each list of public keys. Neither a key nor the sum may be the identity.
     pub fn aggregate_public_keys(&self, suite: &Suite) -> Setup<Vec<Bytes>, Encoded> {
-        fn make<V: Variant>(bls: Bls<V>) -> Operation<Vec<Bytes>, Encoded> {
-            Operation::divisible(AggregatePublicKeys(bls))
-        }
-        Ok(self.in_suite(suite, make, make))
+        Ok(in_suite!(self, suite, |bls| Operation::divisible(AggregatePublicKeys(bls))))
     }
 
     /// The key's signature on each message; a share gives signature shares.
@@ -152,7 +156,7 @@ impl Engines {
             Operation::new(Sign(Signer { bls, key: key.clone() }))
         }
         let Purpose::Sign(suite) = key.purpose() else { return Err(wrong_purpose("sign", key)) };
-        Ok(self.in_suite(&Suite::new(suite, Encoding::Zcash), |bls| make(bls, key), |bls| make(bls, key)))
+        Ok(self.with_key(suite, |bls| make(bls, key), |bls| make(bls, key)))
     }
 
     /// The key's secret times each point, which must be in the subgroup and not the identity.
@@ -161,17 +165,16 @@ impl Engines {
             Operation::new(BlindSign(Signer { bls, key: key.clone() }))
         }
         let Purpose::BlindSign(suite) = key.purpose() else { return Err(wrong_purpose("blind-sign", key)) };
-        Ok(self.in_suite(&Suite::new(suite, Encoding::Zcash), |bls| make(bls, key), |bls| make(bls, key)))
+        Ok(self.with_key(suite, |bls| make(bls, key), |bls| make(bls, key)))
     }
 
     /// The group's signature from each list of shares. The commitments are validated here, at the
     /// cost of a public key each; their count is the threshold.
     pub fn recover_signatures(&self, suite: &Suite, commitments: &[Bytes]) -> Setup<SignatureShares, Recovery> {
-        fn make<V: Signing>(bls: Bls<V>, commitments: &[Bytes]) -> Setup<SignatureShares, Recovery> {
+        Ok(in_suite!(self, suite, |bls| {
             let commitments = Commitments::decode(&bls.key_decoder(), commitments)?;
-            Ok(Operation::divisible(Recover::new(bls, commitments)))
-        }
-        self.in_suite(suite, |bls| make(bls, commitments), |bls| make(bls, commitments))
+            Operation::divisible(Recover::new(bls, commitments))
+        }))
     }
 
     /// Validates an IBE authority's public parameters, at the cost of a public key for each point.
@@ -210,18 +213,15 @@ impl Engines {
         Operation::new(Decrypt(self.bls12_381.clone()))
     }
 
-    fn in_suite<T>(
+    /// The suite is a secret key's, and so on BLS12-381.
+    fn with_key<T>(
         &self,
-        suite: &Suite,
+        ciphersuite: Ciphersuite,
         min_pk: impl FnOnce(Bls<MinPk<Bls12_381>>) -> T,
         min_sig: impl FnOnce(Bls<MinSig<Bls12_381>>) -> T,
     ) -> T {
-        let (context, suite) = (self.bls12_381.clone(), suite.clone());
-        if suite.ciphersuite.has_keys_in_g1() {
-            min_pk(Bls { context, suite })
-        } else {
-            min_sig(Bls { context, suite })
-        }
+        let (context, suite) = (self.bls12_381.clone(), Suite::new(ciphersuite, Encoding::Zcash));
+        if ciphersuite.has_keys_in_g1() { min_pk(Bls { context, suite }) } else { min_sig(Bls { context, suite }) }
     }
 }
 

@@ -4,7 +4,7 @@ use super::cache::KeyCache;
 use super::stage;
 use crate::answer::ItemError;
 use crate::encoding::{Encoding, Fault, Parsed, PointError, is_ambiguous};
-use pairingd_curves::curve::{Affine, Group};
+use pairingd_curves::curve::{Affine, Coordinates, Group};
 use pairingd_curves::engine::{GroupEngine, NotMember};
 use pairingd_curves::secret::wipe;
 
@@ -19,9 +19,7 @@ pub struct Decoder<'a, G: Group> {
 
 impl<G: Group> Decoder<'_, G> {
     pub fn points(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        let mut points = self.without_hints(inputs);
-        self.add_hints(points.iter_mut().zip(inputs.iter().copied()).filter_map(bad).collect());
-        points
+        self.with_hints(self.without_hints(inputs), inputs)
     }
 
     /// Only a list's first bad point is reported, so only that one gets a hint.
@@ -35,20 +33,18 @@ impl<G: Group> Decoder<'_, G> {
 
     /// Compares no point with another, so that the time shows only which are valid.
     pub fn secret_points(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        let mut points = self.validate(inputs);
-        self.add_hints(points.iter_mut().zip(inputs.iter().copied()).filter_map(bad).collect());
-        points
+        self.with_hints(self.validate(inputs, wipe), inputs)
     }
 
     pub fn without_hints(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        let decode = |inputs: &[&[u8]]| stage::on_distinct(inputs, |inputs| self.validate(inputs));
+        let decode = |inputs: &[&[u8]]| stage::on_distinct(inputs, |inputs| self.validate(inputs, drop));
         match self.cache {
             Some(cache) => cache.get_or_decode(self.encoding, inputs, decode),
             None => decode(inputs),
         }
     }
 
-    fn validate(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
+    fn validate(&self, inputs: &[&[u8]], discard: fn(Vec<Coordinates<G>>)) -> Vec<Decoded<G>> {
         // Here `Err` is an answer that needs no arithmetic.
         let parse = |bytes: &&[u8]| match self.encoding.parse(bytes) {
             Ok(Parsed::Point(coordinates)) => Ok(coordinates),
@@ -61,10 +57,15 @@ impl<G: Group> Decoder<'_, G> {
                 point => Ok(point),
             };
             let points = self.group.validate(&claims).into_iter().zip(&claims).map(settle).collect();
-            wipe(claims);
+            discard(claims);
             points
         });
         points.into_iter().map(|point| point.unwrap_or_else(|settled| settled).map_err(PointError::from)).collect()
+    }
+
+    fn with_hints(&self, mut points: Vec<Decoded<G>>, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
+        self.add_hints(points.iter_mut().zip(inputs.iter().copied()).filter_map(bad).collect());
+        points
     }
 
     /// The other readings go through the lanes too, so a hint costs at most four validations.

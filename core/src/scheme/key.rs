@@ -11,7 +11,7 @@ use crate::answer::SetupError;
 use crate::batch;
 use crate::encoding::Encoding;
 use pairingd_curves::curve::bls12_381::{Bls12_381, G1};
-use pairingd_curves::curve::{Affine, ConstantTime, Group};
+use pairingd_curves::curve::{Affine, ConstantTime, Curve, Group};
 use pairingd_curves::engine::Engine;
 use pairingd_curves::secret::{Secret, wiping_stack};
 
@@ -45,6 +45,13 @@ impl Purpose {
             Self::Ibe => "ibe",
             Self::Sign(_) => "sign",
             Self::BlindSign(_) => "blind-sign",
+        }
+    }
+
+    fn require_keys(self) -> Result<(), SetupError> {
+        match self.suite().map(Ciphersuite::curve) {
+            None | Some(Curve::Bls12_381) => Ok(()),
+            Some(other) => Err(SetupError::NoKeysOnCurve(other)),
         }
     }
 
@@ -87,18 +94,29 @@ impl SecretKey {
     const MAX_SHARES: usize = 1024;
 
     /// A fresh key from the operating system's generator.
+    ///
+    /// # Panics
+    ///
+    /// If the purpose's suite is not on BLS12-381.
     pub fn generate(purpose: Purpose) -> Self {
+        purpose.require_keys().expect("a purpose on BLS12-381");
         wiping_stack(|| Self::whole(purpose, Secret::random::<G1>()))
     }
 
     /// The key with this big-endian secret.
     pub fn from_bytes(purpose: Purpose, secret: &[u8; 32]) -> Result<Self, SetupError> {
+        purpose.require_keys()?;
         wiping_stack(|| Ok(Self::whole(purpose, read_secret(secret)?)))
     }
 
     /// The same key for the same purpose and seed, in every release. It is as easy to guess as the
     /// seed, so it is for test fixtures.
+    ///
+    /// # Panics
+    ///
+    /// If the purpose's suite is not on BLS12-381.
     pub fn from_seed(purpose: Purpose, seed: &[u8]) -> Self {
+        purpose.require_keys().expect("a purpose on BLS12-381");
         let labels = [b"pairingd seeded key v1", purpose.name().as_bytes(), &purpose.dst()];
         let hash = labels.iter().fold(Sha256::new(), |hash, label| hash.chain_update(label).chain_update([0]));
         let (hash, mut counter) = (hash.chain_update(Sha256::digest(seed)), 0_u32);
@@ -114,6 +132,7 @@ impl SecretKey {
 
     /// A share that [`split`](Self::split) made. It is checked against the commitments, as is the proof.
     pub fn from_share(purpose: Purpose, secret: &[u8; 32], sharing: Sharing) -> Result<Self, SetupError> {
+        purpose.require_keys()?;
         wiping_stack(|| {
             let secret = read_secret(secret)?;
             let pop_dst = purpose.suite().and_then(Ciphersuite::possession_dst);

@@ -1,9 +1,11 @@
 //! Products of pairings of callers' points: whether they are one, and what they are.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ark_ff::Field;
 use bytes::Bytes;
 
 use super::decode::{Decoded, Decoder, located};
@@ -11,8 +13,8 @@ use super::{Context, Divisible, Partials, Scheme, stage, times};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::{self, Equation};
 use crate::encoding::Encoding;
-use pairingd_curves::curve::{Gt, Miller, PairingCurve, PointPair};
-use pairingd_curves::engine::rows;
+use pairingd_curves::curve::{Curve, Gt, Miller, PairingCurve, PointPair};
+use pairingd_curves::engine::{Weight, rows};
 
 /// The arguments of one pairing in a product. If either is the identity, the pairing is one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,117 +27,149 @@ pub struct Pair {
     pub negate: bool,
 }
 
-pub struct CheckPairings<C: PairingCurve>(pub Products<C>);
-pub struct ComputePairings<C: PairingCurve>(pub Products<C>);
-
-/// What the two have in common.
-pub struct Products<C: PairingCurve> {
-    pub context: Arc<Context<C>>,
-    pub encoding: Encoding,
+/// Decodes and pairs callers' points, whole or in pieces, to answer a question on each product.
+pub struct Products<C: PairingCurve, Q> {
+    context: Arc<Context<C>>,
+    encoding: Encoding,
+    question: PhantomData<Q>,
 }
 
-impl<C: PairingCurve> Scheme for CheckPairings<C> {
+pub trait Question<C: PairingCurve>: Send + Sync + Sized + 'static {
+    type Answer;
+
+    /// What a whole item of that many pairs costs beyond decoding them and their Miller loops.
+    fn cost(scheme: &Products<C, Self>, pairs: usize) -> Duration;
+
+    /// The same for an item that came in pieces.
+    fn cost_of_conclusion(scheme: &Products<C, Self>) -> Duration;
+
+    fn answer(scheme: &Products<C, Self>, products: Vec<Result<Equation<C>, ItemError>>) -> Vec<Self::Answer>;
+
+    fn conclude(scheme: &Products<C, Self>, pieces: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Self::Answer>;
+}
+
+impl<C: PairingCurve, Q: Question<C>> Scheme for Products<C, Q> {
     type Item = Vec<Pair>;
+    type Answer = Q::Answer;
+
+    fn cost(&self, pairs: &Vec<Pair>) -> Duration {
+        times(self.cost_of_pair(), pairs.len()) + Q::cost(self, pairs.len())
+    }
+
+    fn answer(&self, items: &[&Vec<Pair>]) -> Vec<Q::Answer> {
+        Q::answer(self, self.decode(&items.iter().map(|pairs| &pairs[..]).collect::<Vec<_>>(), 0))
+    }
+}
+
+impl<C: PairingCurve, Q: Question<C>> Divisible for Products<C, Q> {
+    type Partial = Miller<C>;
+
+    fn terms(&self, pairs: &Vec<Pair>) -> usize {
+        pairs.len()
+    }
+
+    fn dearest_term(&self) -> Duration {
+        self.cost_of_pair()
+    }
+
+    fn cost_of_conclusion(&self, _: &Vec<Pair>) -> Duration {
+        Q::cost_of_conclusion(self)
+    }
+
+    fn partial(&self, pairs: &Vec<Pair>, terms: Range<usize>) -> Result<Miller<C>, ItemError> {
+        Ok(self.context.partial_product(&self.decode(&[&pairs[terms.clone()]], terms.start).remove(0)?))
+    }
+
+    fn conclude(&self, _: &[&Vec<Pair>], partials: Vec<Partials<Self>>) -> Vec<Q::Answer> {
+        Q::conclude(self, partials)
+    }
+}
+
+/// Whether the product is one.
+pub struct IsOne;
+
+impl<C: PairingCurve> Question<C> for IsOne {
     type Answer = Verdict;
 
-    fn cost(&self, pairs: &Vec<Pair>) -> Duration {
-        times(self.0.cost_of_pair() + self.0.context.engine.g1.costs().weight, pairs.len())
+    fn cost(scheme: &Products<C, Self>, pairs: usize) -> Duration {
+        times(scheme.context.engine.g1.costs().weight, pairs)
     }
 
-    fn answer(&self, items: &[&Vec<Pair>]) -> Vec<Verdict> {
-        self.0.context.verdicts(self.0.decode(items, 0))
-    }
-}
-
-impl<C: PairingCurve> Divisible for CheckPairings<C> {
-    type Partial = Miller<C>;
-
-    fn terms(&self, pairs: &Vec<Pair>) -> usize {
-        pairs.len()
+    fn cost_of_conclusion(scheme: &Products<C, Self>) -> Duration {
+        scheme.context.engine.pairing.costs().product
     }
 
-    fn dearest_term(&self) -> Duration {
-        self.0.cost_of_pair()
+    fn answer(scheme: &Products<C, Self>, products: Vec<Result<Equation<C>, ItemError>>) -> Vec<Verdict> {
+        scheme.context.verdicts(products)
     }
 
-    fn cost_of_conclusion(&self, _: &Vec<Pair>) -> Duration {
-        self.0.cost_of_product()
-    }
-
-    fn partial(&self, pairs: &Vec<Pair>, terms: Range<usize>) -> Result<Miller<C>, ItemError> {
-        self.0.partial(pairs, terms)
-    }
-
-    fn conclude(&self, _: &[&Vec<Pair>], partials: Vec<Partials<Self>>) -> Vec<Verdict> {
-        self.0.context.verdicts_on_products(partials)
+    fn conclude(scheme: &Products<C, Self>, pieces: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Verdict> {
+        scheme.context.verdicts_on_products(pieces)
     }
 }
 
-impl<C: PairingCurve> Scheme for ComputePairings<C> {
-    type Item = Vec<Pair>;
+/// The product itself, as the library that the encoding is named after computes it.
+pub struct Value;
+
+impl<C: PairingCurve> Question<C> for Value {
     type Answer = Result<Vec<u8>, ItemError>;
 
-    fn cost(&self, pairs: &Vec<Pair>) -> Duration {
-        times(self.0.cost_of_pair(), pairs.len()) + times(self.0.cost_of_product(), pairs.len().min(1))
+    fn cost(scheme: &Products<C, Self>, pairs: usize) -> Duration {
+        times(Self::cost_of_conclusion(scheme), pairs.min(1))
     }
 
-    fn answer(&self, items: &[&Vec<Pair>]) -> Vec<Self::Answer> {
-        let engine = &self.0.context.engine;
-        self.write(stage::on_sound(self.0.decode(items, 0), |products| batch::evaluate(engine, &rows(&products))))
-    }
-}
-
-impl<C: PairingCurve> Divisible for ComputePairings<C> {
-    type Partial = Miller<C>;
-
-    fn terms(&self, pairs: &Vec<Pair>) -> usize {
-        pairs.len()
+    fn cost_of_conclusion(scheme: &Products<C, Self>) -> Duration {
+        let costs = scheme.context.engine.pairing.costs();
+        // A weight is priced for one word, and the exponent has six.
+        costs.product + if scheme.differs_from_engine() { 6 * costs.weight } else { Duration::ZERO }
     }
 
-    fn dearest_term(&self) -> Duration {
-        self.0.cost_of_pair()
+    fn answer(scheme: &Products<C, Self>, products: Vec<Result<Equation<C>, ItemError>>) -> Vec<Self::Answer> {
+        scheme.write(stage::on_sound(products, |products| batch::evaluate(&scheme.context.engine, &rows(&products))))
     }
 
-    fn cost_of_conclusion(&self, _: &Vec<Pair>) -> Duration {
-        self.0.cost_of_product()
-    }
-
-    fn partial(&self, pairs: &Vec<Pair>, terms: Range<usize>) -> Result<Miller<C>, ItemError> {
-        self.0.partial(pairs, terms)
-    }
-
-    fn conclude(&self, _: &[&Vec<Pair>], partials: Vec<Partials<Self>>) -> Vec<Self::Answer> {
-        self.write(self.0.context.whole_products(partials))
+    fn conclude(scheme: &Products<C, Self>, pieces: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Self::Answer> {
+        scheme.write(scheme.context.whole_products(pieces))
     }
 }
 
-impl<C: PairingCurve> ComputePairings<C> {
+impl<C: PairingCurve> Products<C, Value> {
+    /// On BW6-761 the engines, like gnark, raise the textbook pairing to z + 1, and arkworks raises
+    /// it to 3(z³ − z² + 1). Elsewhere all the libraries agree.
+    fn differs_from_engine(&self) -> bool {
+        C::ID == Curve::Bw6_761 && self.encoding == Encoding::Arkworks
+    }
+
     fn write(&self, values: Vec<Result<Gt<C>, ItemError>>) -> Vec<Result<Vec<u8>, ItemError>> {
-        values.into_iter().map(|value| Ok(self.0.encoding.write_gt(&value?))).collect()
+        stage::on_sound(values, |mut values| {
+            if self.differs_from_engine() {
+                let (z, one) = (C::Scalar::from(C::Z), C::Scalar::ONE);
+                let exponent = Weight::from_scalar(&(C::Scalar::from(3) * (z * z * (z - one) + one) / (z + one)));
+                let powers: Vec<_> = values.iter().map(|&value| vec![(value, exponent)]).collect();
+                values = self.context.engine.pairing.powers_vartime(&rows(&powers));
+            }
+            values.iter().map(|value| self.encoding.write_gt(value)).collect()
+        })
     }
 }
 
-impl<C: PairingCurve> Products<C> {
+impl<C: PairingCurve, Q> Products<C, Q> {
+    pub fn new(context: Arc<Context<C>>, encoding: Encoding) -> Self {
+        Self { context, encoding, question: PhantomData }
+    }
+
     fn cost_of_pair(&self) -> Duration {
         let engine = &self.context.engine;
         engine.g1.costs().validate + engine.g2.costs().validate + engine.pairing.costs().pair
     }
 
-    fn cost_of_product(&self) -> Duration {
-        self.context.engine.pairing.costs().product
-    }
-
-    fn partial(&self, pairs: &[Pair], terms: Range<usize>) -> Result<Miller<C>, ItemError> {
-        Ok(self.context.partial_product(&self.decode(&[&pairs[terms.clone()]], terms.start).remove(0)?))
-    }
-
     /// `first` is the position in its item of each list's first pair.
-    fn decode(&self, lists: &[impl AsRef<[Pair]>], first: usize) -> Vec<Result<Equation<C>, ItemError>> {
+    fn decode(&self, lists: &[&[Pair]], first: usize) -> Vec<Result<Equation<C>, ItemError>> {
         let (engine, encoding) = (&self.context.engine, self.encoding);
-        let side = |point: fn(&Pair) -> &[u8]| lists.iter().map(|pairs| pairs.as_ref().iter().map(point)).collect();
+        let side = |point: fn(&Pair) -> &[u8]| lists.iter().map(|pairs| pairs.iter().map(point)).collect();
         let g1 = Decoder { group: &*engine.g1, encoding, cache: None }.lists(side(|pair| &pair.g1));
         let g2 = Decoder { group: &*engine.g2, encoding, cache: None }.lists(side(|pair| &pair.g2));
-        lists.iter().zip(g1).zip(g2).map(|((pairs, g1), g2)| equation(pairs.as_ref(), g1, g2, first)).collect()
+        lists.iter().zip(g1).zip(g2).map(|((pairs, g1), g2)| equation(pairs, g1, g2, first)).collect()
     }
 }
 

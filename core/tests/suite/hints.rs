@@ -120,7 +120,7 @@ fn the_flags_of_another_library_are_named() {
             [&[point.uncompressed()[0] | LARGER_Y], &point.uncompressed()[1..]].concat()
         });
         // mcl: little-endian, with the parity of y in the top bit of the last byte.
-        assert_hint(group, "mcl", |point| {
+        assert_hint(group, "MCL", |point| {
             let mut bytes = little_endian(group, &point.compressed());
             *bytes.last_mut().unwrap() |= COMPRESSED;
             bytes

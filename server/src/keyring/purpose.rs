@@ -3,7 +3,7 @@
 use std::fmt;
 
 use clap::ValueEnum;
-use pairingd_core::{Ciphersuite, Purpose};
+use pairingd_core::{Ciphersuite, Curve, Purpose, SetupError};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
@@ -64,6 +64,9 @@ impl std::str::FromStr for SuiteName {
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.to_ascii_lowercase().replace('_', "-");
         let text = text.trim_start_matches("ciphersuite-").trim_start_matches("bls12-381-");
+        if text.starts_with("bn254") {
+            return Err(SetupError::NoKeysOnCurve(Curve::Bn254).to_string());
+        }
         let found = SUITES.iter().find(|(_, name)| *name == text).map(|&(suite, _)| Self(suite));
         found.ok_or_else(|| format!("the suites are {}", SUITES.map(|(_, name)| name).join(", ")))
     }

@@ -6,13 +6,14 @@ use pairingd_proto::v1;
 use super::CURVES;
 use crate::refusal::{Reason, Refusal};
 
-const CIPHERSUITES: [(v1::Ciphersuite, Ciphersuite); 6] = [
+const CIPHERSUITES: [(v1::Ciphersuite, Ciphersuite); 7] = [
     (v1::Ciphersuite::Bls12381MinPkBasic, Ciphersuite::MinPkBasic),
     (v1::Ciphersuite::Bls12381MinPkAug, Ciphersuite::MinPkAug),
     (v1::Ciphersuite::Bls12381MinPkPop, Ciphersuite::MinPkPop),
     (v1::Ciphersuite::Bls12381MinSigBasic, Ciphersuite::MinSigBasic),
     (v1::Ciphersuite::Bls12381MinSigAug, Ciphersuite::MinSigAug),
     (v1::Ciphersuite::Bls12381MinSigPop, Ciphersuite::MinSigPop),
+    (v1::Ciphersuite::Bn254KeccakMinSigBasic, Ciphersuite::Bn254KeccakMinSigBasic),
 ];
 
 pub fn curve(curve: v1::Curve) -> Result<Curve, Refusal> {

@@ -10,6 +10,7 @@ use crate::{
     transport::{Call, Footprint, Reply},
 };
 
+/// The longest: on BN curves it is 384.
 const GT_BYTES: usize = 576;
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {

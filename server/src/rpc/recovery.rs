@@ -9,6 +9,7 @@ use super::{
     Api, Table,
     answers::{Answer, item_error},
     batch::{Scheduled, Setup},
+    bls::{POINT_BYTES, check_long_points},
     fields::{self, bad_field},
     screened::Screened,
 };
@@ -20,14 +21,13 @@ use crate::{
 };
 
 const G1_BYTES: usize = 48;
-const G2_BYTES: usize = 96;
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
     let keys = &[("parameters.commitments", 1), ("items", 1), ("items.shares", 1)];
     let signatures = &[("commitments", 1), ("items", 1), ("items.shares", 1)];
     let footprint = |points, answer_bytes| Some(Footprint { points, answer_bytes });
     table.add((IBE, "RecoverKeys"), Action::Recover, footprint(keys, G1_BYTES), recover_keys)?;
-    table.add((BLS, "RecoverSignatures"), Action::Public, footprint(signatures, G2_BYTES), recover_signatures)
+    table.add((BLS, "RecoverSignatures"), Action::Public, footprint(signatures, POINT_BYTES), recover_signatures)
 }
 
 fn recover_keys(api: &Api, call: &Call, request: v1::RecoverKeysRequest) -> Result<Reply, Refusal> {
@@ -46,16 +46,18 @@ fn recover_keys(api: &Api, call: &Call, request: v1::RecoverKeysRequest) -> Resu
 fn recover_signatures(api: &Api, call: &Call, request: v1::RecoverSignaturesRequest) -> Result<Reply, Refusal> {
     let v1::RecoverSignaturesRequest { suite, commitments, items } = request;
     let entries = count_entries(api, items.iter().map(|item| item.shares.len()))?;
+    let answer_bytes = check_long_points(call, suite.as_ref(), items.len())?;
     let (curve, suite) = fields::suite(suite)?;
     let validation = api.validation(commitments.len(), move |engines| {
         let operation = engines.recover_signatures(&suite, &commitments)?;
         Ok((Setup::Commitments(curve, suite.clone(), commitments.clone()), operation))
     })?;
-    api.after(call, (curve, validation), entries, move |api, call, (setup, operation)| {
+    let reply = api.after(call, (curve, validation), entries, move |api, call, (setup, operation)| {
         let operation = Screened(Scheduled { name: call.operation, setup, operation });
         let items = items.into_iter().map(signature_shares);
         Ok(api.submit(call, curve, operation, items, |results| v1::RecoverSignaturesResponse { results }))
-    })
+    })?;
+    Ok(Reply { answer_bytes, ..reply })
 }
 
 /// Items and shares together, given each item's number of shares.

@@ -7,15 +7,14 @@ use tonic::Code::{InvalidArgument, Unimplemented};
 use crate::{harness::*, inputs::*, wire::*};
 
 #[tokio::test]
-async fn a_shared_field_that_is_bad_or_not_served_is_named() {
+async fn a_shared_field_that_is_bad_is_named() {
     let server = Server::dev().await;
     let (mut bls, mut pairing) = (server.bls().await, server.pairing().await);
     let suite = |ciphersuite, encoding| Some(Suite { ciphersuite, encoding, ..Suite::default() });
     let equal_tags = Suite { dst: "tag".into(), pop_dst: "tag".into(), ..ETHEREUM.suite().unwrap() };
     for (suite, reason, words) in [
         (None, "BAD_FIELD", "suite.ciphersuite is not set"),
-        (suite(7, 0), "NOT_SERVED", "CIPHERSUITE_BN254_KECCAK_MIN_SIG_BASIC"),
-        (suite(3, 2), "NOT_SERVED", "suite.encoding ENCODING_EVM"),
+        (suite(7, 1), "BAD_FIELD", "suite.encoding: there is no ZCASH encoding on BN254"),
         (suite(99, 0), "UNKNOWN_ENUM_VALUE", "Suite.ciphersuite"),
         (suite(3, -1), "UNKNOWN_ENUM_VALUE", "Suite.encoding has the unknown value -1"),
         (Some(equal_tags), "BAD_FIELD", "must differ"),
@@ -24,8 +23,10 @@ async fn a_shared_field_that_is_bad_or_not_served_is_named() {
     }
     for (curve, encoding, reason, words) in [
         (0, 0, "BAD_FIELD", "curve is not set"),
-        (2, 0, "NOT_SERVED", "CURVE_BN254"),
-        (1, 3, "NOT_SERVED", "ENCODING_GNARK"),
+        (3, 0, "BAD_FIELD", "BLS12-377 has no default; choose among ENCODING_EVM, ENCODING_GNARK, ENCODING_ARKWORKS"),
+        (4, 0, "BAD_FIELD", "BW6-761 has no default"),
+        (4, 5, "BAD_FIELD", "BW6-761 has EVM, GNARK, ARKWORKS; Fp254BNb has MCL"),
+        (5, 3, "BAD_FIELD", "no GNARK encoding on Fp254BNb"),
         (1, 99, "UNKNOWN_ENUM_VALUE", "CheckPairingsRequest.encoding"),
     ] {
         let response = pairing.check_pairings(CheckPairingsRequest { curve, encoding, items: vec![] }).await;

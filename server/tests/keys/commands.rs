@@ -105,6 +105,7 @@ fn mistakes_are_named_and_make_no_folder() {
     }
     ring.refuses("generate mail --purpose ibe --suite min-pk-pop", "no suite");
     ring.refuses("generate mail --purpose sign --suite pop", "min-pk-pop");
+    ring.refuses("generate mail --purpose sign --suite CIPHERSUITE_BN254_KECCAK_MIN_SIG_BASIC", "BLS12-381 only");
     for line in ["list", "rotate mail", "rewrap"] {
         ring.refuses(line, "there is no keyring in keys");
     }

@@ -28,6 +28,7 @@ use super::hash::{self, Tag};
 use super::{Context, stage, times};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::Equation;
+use crate::encoding::Encoding;
 use pairingd_curves::curve::{Affine, Group};
 use pairingd_curves::engine::GroupEngine;
 
@@ -101,8 +102,8 @@ impl<V: Variant> Bls<V> {
     }
 
     pub(super) fn hash(&self, signed: &[&(Affine<V::Key>, &[u8])], hashing: Hashing) -> Vec<Affine<V::Signature>> {
-        // The compressed form, however the caller sent the key.
-        let prefix = |key| if hashing.key_prefix { self.encode(key) } else { Vec::new() };
+        // The draft's compressed form, however the caller sent the key. Only its suites have prefixes.
+        let prefix = |key| if hashing.key_prefix { Encoding::Zcash.write(key) } else { Vec::new() };
         let prefixes: Vec<_> = signed.iter().map(|(key, _)| prefix(key)).collect();
         let messages: Vec<_> = prefixes.iter().zip(signed).map(|(prefix, (_, body))| [prefix, *body]).collect();
         hash::to_group(self.signature_group(), hashing.tag, &messages)

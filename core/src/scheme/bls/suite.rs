@@ -1,11 +1,12 @@
-//! The ciphersuites of draft-irtf-cfrg-bls-signature, and their tags.
+//! The ciphersuites of draft-irtf-cfrg-bls-signature and of drand, and their tags.
 
 use crate::answer::SetupError;
 use crate::encoding::Encoding;
-use crate::scheme::hash::Tag;
+use crate::scheme::hash::{HashFunction, Tag};
 use pairingd_curves::curve::Curve;
 
-/// A BLS ciphersuite. `MinPk` has public keys in G1 and signatures in G2; `MinSig` is the reverse.
+/// A BLS ciphersuite, on BLS12-381 unless it names another curve. `MinPk` has public keys in G1 and
+/// signatures in G2; `MinSig` is the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ciphersuite {
@@ -21,6 +22,9 @@ pub enum Ciphersuite {
     MinSigAug,
     /// Short signatures with proofs of possession.
     MinSigPop,
+    /// That of drand's evmnet: short signatures on BN254, hashed with Keccak-256 and the SVDW map.
+    /// No [`SecretKey`](crate::SecretKey) is for this suite.
+    Bn254KeccakMinSigBasic,
 }
 
 /// How a suite keeps a rogue key from forging an aggregate.
@@ -34,7 +38,7 @@ pub enum Defence {
 impl Ciphersuite {
     /// The curve that the suite is defined on.
     pub fn curve(self) -> Curve {
-        Curve::Bls12_381
+        if self == Self::Bn254KeccakMinSigBasic { Curve::Bn254 } else { Curve::Bls12_381 }
     }
 
     pub(crate) fn has_keys_in_g1(self) -> bool {
@@ -43,7 +47,7 @@ impl Ciphersuite {
 
     pub(crate) fn defence(self) -> Defence {
         match self {
-            Self::MinPkBasic | Self::MinSigBasic => Defence::DistinctMessages,
+            Self::MinPkBasic | Self::MinSigBasic | Self::Bn254KeccakMinSigBasic => Defence::DistinctMessages,
             Self::MinPkAug | Self::MinSigAug => Defence::KeyPrefix,
             Self::MinPkPop | Self::MinSigPop => Defence::ProofOfPossession,
         }
@@ -58,13 +62,22 @@ impl Ciphersuite {
     }
 
     fn dst(self, purpose: &str) -> Vec<u8> {
-        let group = if self.has_keys_in_g1() { "G2" } else { "G1" };
+        let hash = match self {
+            Self::Bn254KeccakMinSigBasic => "BN254G1_XMD:KECCAK-256_SVDW_RO",
+            _ if self.has_keys_in_g1() => "BLS12381G2_XMD:SHA-256_SSWU_RO",
+            _ => "BLS12381G1_XMD:SHA-256_SSWU_RO",
+        };
         let defence = match self.defence() {
             Defence::DistinctMessages => "NUL",
             Defence::KeyPrefix => "AUG",
             Defence::ProofOfPossession => "POP",
         };
-        ["BLS_", purpose, "_BLS12381", group, "_XMD:SHA-256_SSWU_RO_", defence, "_"].concat().into_bytes()
+        ["BLS", purpose, hash, defence, ""].join("_").into_bytes()
+    }
+
+    fn tag(self, dst: &[u8]) -> Tag {
+        let is_keccak = self == Self::Bn254KeccakMinSigBasic;
+        Tag::with_function(if is_keccak { HashFunction::Keccak256 } else { HashFunction::Sha256 }, dst)
     }
 }
 
@@ -72,15 +85,15 @@ impl Ciphersuite {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Suite {
     pub(crate) ciphersuite: Ciphersuite,
-    pub(super) encoding: Encoding,
+    pub(crate) encoding: Encoding,
     pub(super) signature_tag: Tag,
     pub(super) possession_tag: Tag,
 }
 
 impl Suite {
-    /// The suite with its standard tags.
+    /// The suite with its standard tags. An encoding that its curve lacks is refused when the suite is used.
     pub fn new(ciphersuite: Ciphersuite, encoding: Encoding) -> Self {
-        let (signature_tag, possession_tag) = (Tag::new(&ciphersuite.dst("SIG")), Tag::new(&ciphersuite.dst("POP")));
+        let [signature_tag, possession_tag] = ["SIG", "POP"].map(|purpose| ciphersuite.tag(&ciphersuite.dst(purpose)));
         Self { ciphersuite, encoding, signature_tag, possession_tag }
     }
 
@@ -88,11 +101,11 @@ impl Suite {
     /// empty. The two must end up different.
     pub fn with_tags(mut self, dst: &[u8], pop_dst: &[u8]) -> Result<Self, SetupError> {
         if !dst.is_empty() {
-            self.signature_tag = Tag::new(dst);
+            self.signature_tag = self.ciphersuite.tag(dst);
         }
         if !pop_dst.is_empty() {
             self.require_possession("pop_dst")?;
-            self.possession_tag = Tag::new(pop_dst);
+            self.possession_tag = self.ciphersuite.tag(pop_dst);
         }
         let has_both = self.ciphersuite.defence() == Defence::ProofOfPossession;
         if has_both && self.signature_tag == self.possession_tag { Err(SetupError::EqualTags) } else { Ok(self) }

@@ -6,11 +6,13 @@ mod recovery;
 
 pub use recovery::{KeyShares, Recover, Recovery, Share, SignatureShares, Signed};
 
+use ark_ff::Field;
+
 use super::bls::public_key;
 use super::decode::{Decoder, located};
 use crate::answer::SetupError;
 use pairingd_curves::curve::scalar::{self, Scalar};
-use pairingd_curves::curve::{Affine, ConstantTime};
+use pairingd_curves::curve::{Affine, ConstantTime, Group};
 use pairingd_curves::engine::{GroupEngine, Weight, Weighted, rows};
 use pairingd_curves::secret::Secret;
 
@@ -45,9 +47,9 @@ impl Polynomial {
 
 /// At least one, and the first is not the identity.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Commitments<G: ConstantTime>(Vec<Affine<G>>);
+pub struct Commitments<G: Group>(Vec<Affine<G>>);
 
-impl<G: ConstantTime> Commitments<G> {
+impl<G: Group> Commitments<G> {
     pub fn decode(decoder: &Decoder<G>, encoded: &[impl AsRef<[u8]>]) -> Result<Self, SetupError> {
         let points = decoder.lists(vec![encoded.iter().map(AsRef::as_ref)]).remove(0);
         public_key(*points.first().ok_or(SetupError::NoCommitments)?, || "commitments[0]".into())?;
@@ -66,8 +68,8 @@ impl<G: ConstantTime> Commitments<G> {
     /// The public key of each party: f(i) times the generator, which is Σ iʲ Cⱼ.
     pub fn public_shares(&self, group: &dyn GroupEngine<G>, indices: &[u64]) -> Vec<Affine<G>> {
         let terms = |&index: &u64| {
-            let x = scalar::small::<G>(index);
-            weighted(self.0.iter().copied(), std::iter::successors(Some(Scalar::<G>::ONE), |&power| Some(power * x)))
+            let x = G::Scalar::from(index);
+            weighted(self.0.iter().copied(), std::iter::successors(Some(G::Scalar::ONE), |&power| Some(power * x)))
         };
         group.weighted_sums_vartime(&rows(&indices.iter().map(terms).collect::<Vec<_>>()))
     }
@@ -75,23 +77,18 @@ impl<G: ConstantTime> Commitments<G> {
 
 /// The terms whose sum is the value at 0 of the polynomial through the points, by Lagrange's
 /// λᵢ = ∏ xⱼ/(xⱼ − xᵢ) over j ≠ i. The indices must be distinct.
-fn interpolation<G: ConstantTime>(points: &[(u64, Affine<G>)]) -> Vec<Weighted<G>> {
-    let xs: Vec<_> = points.iter().map(|&(index, _)| scalar::small::<G>(index)).collect();
-    let lambda = |xi: &Scalar<G>| {
+fn interpolation<G: Group>(points: &[(u64, Affine<G>)]) -> Vec<Weighted<G>> {
+    let xs: Vec<_> = points.iter().map(|&(index, _)| G::Scalar::from(index)).collect();
+    let lambda = |xi: &G::Scalar| {
         let others = xs.iter().filter(|&xj| xj != xi);
-        let (above, below) =
-            others.fold((Scalar::ONE, Scalar::ONE), |(above, below), xj| (above * xj, below * (xj - xi)));
-        above * below.invert_vartime().expect("a product of non-zero differences")
+        others.clone().product::<G::Scalar>() / others.map(|&xj| xj - xi).product::<G::Scalar>()
     };
     weighted(points.iter().map(|&(_, point)| point), xs.iter().map(lambda))
 }
 
-fn weighted<G: ConstantTime>(
+fn weighted<G: Group>(
     points: impl Iterator<Item = Affine<G>>,
-    scalars: impl Iterator<Item = Scalar<G>>,
+    scalars: impl Iterator<Item = G::Scalar>,
 ) -> Vec<Weighted<G>> {
-    points
-        .zip(scalars)
-        .map(|(point, scalar)| Weighted { point, weight: Weight::from_words(scalar.retrieve().as_words()) })
-        .collect()
+    points.zip(scalars).map(|(point, scalar)| Weighted { point, weight: Weight::from_scalar(&scalar) }).collect()
 }

@@ -17,7 +17,7 @@ use super::{Commitments, interpolation};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::scheme::bls::{Bls, Variant, blinded_point};
 use crate::scheme::{Divisible, Partials, Scheme, ibe, stage, times};
-use pairingd_curves::curve::{Affine, ConstantTime};
+use pairingd_curves::curve::Affine;
 use pairingd_curves::engine::rows;
 use pairingd_curves::secret::{SecretBytes, wipe, wiping_stack};
 
@@ -92,7 +92,7 @@ impl Shares for SignatureShares {
     }
 }
 
-pub struct Recover<V: Variant<Key: ConstantTime>, Item> {
+pub struct Recover<V: Variant, Item> {
     bls: Bls<V>,
     commitments: Commitments<V::Key>,
     item: PhantomData<fn(Item)>,
@@ -111,7 +111,7 @@ impl<V: Variant> Clone for Checked<V> {
     }
 }
 
-impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>, Item: Shares> Scheme for Recover<V, Item> {
+impl<V: Variant, Item: Shares> Scheme for Recover<V, Item> {
     type Item = Item;
     type Answer = Recovery;
 
@@ -125,7 +125,7 @@ impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>, Item: Shares> Schem
     }
 }
 
-impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>, Item: Shares> Divisible for Recover<V, Item> {
+impl<V: Variant, Item: Shares> Divisible for Recover<V, Item> {
     type Partial = Checked<V>;
 
     fn terms(&self, item: &Item) -> usize {
@@ -146,7 +146,7 @@ impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>, Item: Shares> Divis
 
     fn cost_of_conclusion(&self, item: &Item) -> Duration {
         let terms = self.commitments.threshold().min(item.shares().len());
-        times(self.bls.signature_group().costs().mul_secret, terms) + self.bls.cost_of_message(0)
+        times(self.bls.signature_group().costs().weight, 4 * terms) + self.bls.cost_of_message(0)
     }
 
     fn partial(&self, item: &Item, terms: Range<usize>) -> Result<Checked<V>, ItemError> {
@@ -168,7 +168,7 @@ struct Quorum<V: Variant> {
     shares: Vec<(u64, Affine<V::Signature>)>,
 }
 
-impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>, Item: Shares> Recover<V, Item> {
+impl<V: Variant, Item: Shares> Recover<V, Item> {
     pub fn new(bls: Bls<V>, commitments: Commitments<V::Key>) -> Self {
         Self { bls, commitments, item: PhantomData }
     }

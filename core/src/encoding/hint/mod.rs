@@ -1,0 +1,151 @@
+//! What a bad point probably is. A guess goes into the error's message, and is never acted on.
+//!
+//! Other readings that give x and y are tried against a curve's equation, which no wrong one meets
+//! by chance. Those that give x alone need an engine, so only the expected group's are tried.
+
+mod candidate;
+mod text;
+mod wording;
+
+pub use wording::Hint;
+
+use super::Encoding;
+use super::layout::{Layout, Order};
+use super::point::{self, Digits};
+use candidate::Candidate;
+use pairingd_curves::curve::Curve;
+use wording::{Encodings, Place};
+
+/// No point is longer, even as text. It bounds the work spent on a guess.
+const LONGEST_POINT: usize = 1024;
+
+pub struct Suspicions<Reading> {
+    /// Other readings of x, at most one for each [`Order`]. The first that is in the subgroup wins.
+    pub rereadings: Vec<(Hint, Reading)>,
+    /// The best guess when none is.
+    pub fallback: Option<Hint>,
+}
+
+/// For bytes that are no point of the curve's group with that number.
+pub fn suspicions(encoding: Encoding, curve: Curve, number: u8, bytes: &[u8]) -> Suspicions<Digits> {
+    let settled = |hint| Suspicions { rereadings: Vec::new(), fallback: hint };
+    if bytes.len() > LONGEST_POINT {
+        return settled(None);
+    }
+    if let Some(hint) = text::recognize(bytes) {
+        return settled(Some(hint));
+    }
+    let expected = Candidate::of(curve, number);
+    let case = Case { encoding, expected, bytes, as_sent: expected.read(encoding, bytes) };
+    if case.as_sent.as_ref().is_some_and(|digits| expected.has_on_curve(digits)) {
+        return settled(None);
+    }
+    let mut rereadings = case.rereadings();
+    let on_curve = rereadings.iter().find(|(_, digits)| expected.has_on_curve(digits)).map(|&(hint, _)| hint);
+    if let Some(hint) = on_curve.or_else(|| case.on_another_curve()) {
+        return settled(Some(hint));
+    }
+    rereadings.retain(|(_, digits)| expected.is_x_alone(digits));
+    Suspicions { rereadings, fallback: case.foreign_identity().or_else(|| case.compressed_elsewhere()) }
+}
+
+struct Case<'a> {
+    encoding: Encoding,
+    expected: &'static Candidate,
+    bytes: &'a [u8],
+    /// The coordinates, if it took arithmetic to refuse them.
+    as_sent: Option<Digits>,
+}
+
+impl Case<'_> {
+    /// The distinct other ways to read the bytes in the expected group.
+    fn rereadings(&self) -> Vec<(Hint, Digits)> {
+        let named = self.expected.readings(self.bytes).into_iter();
+        let named = named.map(|(encodings, digits)| (Hint::OtherEncoding(encodings), digits));
+        let mut distinct: Vec<(Hint, Digits)> = Vec::new();
+        for (hint, digits) in named.chain(self.reorderings()) {
+            if self.as_sent.as_ref() != Some(&digits) && distinct.iter().all(|(_, seen)| *seen != digits) {
+                distinct.push((hint, digits));
+            }
+        }
+        distinct
+    }
+
+    /// The readings in each order of bytes, without flags, whether or not an encoding has that order.
+    fn reorderings(&self) -> Vec<(Hint, Digits)> {
+        let (layout, size) = (self.layout(), self.expected.size);
+        // Where the whole curve is the group, every second x is a point's, and so proves nothing.
+        let proves_nothing = self.expected.is_x_alone(self.bytes) && !self.expected.has_cofactor();
+        if !self.has_legal_length() || proves_nothing {
+            return Vec::new();
+        }
+        let Ok(unpadded) = point::unpadded(layout, size, self.bytes) else { return Vec::new() };
+        let Order { little_endian, lowest_first } = layout.order;
+        let reread = |(hint, little_endian, lowest_first)| {
+            let mut digits = unpadded.clone();
+            Order { little_endian, lowest_first }.rearrange(&mut digits, size);
+            self.expected.clear_spare_bits(&mut digits);
+            self.expected.is_reduced(&digits).then_some((hint, digits))
+        };
+        let orders = [
+            (Hint::ForeignFlags, little_endian, lowest_first),
+            (Hint::SwappedHalves { lowest_first }, little_endian, !lowest_first),
+            (Hint::Reversed { little_endian }, !little_endian, lowest_first),
+            (Hint::Reversed { little_endian }, !little_endian, !lowest_first),
+        ];
+        orders.into_iter().filter_map(reread).collect()
+    }
+
+    fn on_another_curve(&self) -> Option<Hint> {
+        self.others().find_map(|other| {
+            let (encodings, _) = other.readings(self.bytes).into_iter().find(|(_, xy)| other.has_on_curve(xy))?;
+            Some(self.elsewhere(other, encodings, true))
+        })
+    }
+
+    fn foreign_identity(&self) -> Option<Hint> {
+        let Candidate { curve, size, .. } = *self.expected;
+        let is_identity = |encoding| matches!(point::unpack(Layout::of(encoding, curve), size, self.bytes), Ok(None));
+        let encodings: Encodings = Encoding::all_on(curve).filter(|&encoding| is_identity(encoding)).collect();
+        (!encodings.is_empty()).then_some(Hint::Identity(encodings))
+    }
+
+    /// A guess from the length, the flags and the size of x.
+    fn compressed_elsewhere(&self) -> Option<Hint> {
+        // A larger modulus would have room for any x that this one has.
+        let mut others = self.others().filter(|other| self.as_sent.is_none() || other.modulus <= self.expected.modulus);
+        let fits = |other: &Candidate, layouts: &dyn Fn(Layout) -> bool| {
+            let fitting = Encoding::all_on(other.curve).filter(|&encoding| {
+                layouts(Layout::of(encoding, other.curve))
+                    && other.read(encoding, self.bytes).is_some_and(|digits| other.is_x_alone(&digits))
+            });
+            let encodings: Encodings = fitting.collect();
+            (!encodings.is_empty()).then(|| self.elsewhere(other, encodings, false))
+        };
+        // Two mistakes at once are believed only when the length is wrong too.
+        let same_layout = others.clone().find_map(|other| fits(other, &|other| other == self.layout()));
+        same_layout.or_else(|| others.find_map(|other| fits(other, &|_| !self.has_legal_length())))
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::of(self.encoding, self.expected.curve)
+    }
+
+    fn has_legal_length(&self) -> bool {
+        let half = self.layout().coordinate_bytes(self.expected.size);
+        self.bytes.len() == 2 * half || (self.bytes.len() == half && self.layout().flags.compressed.is_some())
+    }
+
+    /// The other nine groups, this curve's first.
+    fn others(&self) -> impl Iterator<Item = &'static Candidate> + Clone {
+        let Candidate { curve, number, .. } = *self.expected;
+        let foreign = Candidate::all().iter().filter(move |other| other.curve != curve);
+        std::iter::once(Candidate::of(curve, 3 - number)).chain(foreign)
+    }
+
+    fn elsewhere(&self, other: &Candidate, encodings: Encodings, is_certain: bool) -> Hint {
+        let encodings = if encodings.contains(self.encoding) { Encodings::default() } else { encodings };
+        let place = Place { curve: other.curve, number: other.number, encodings, is_certain };
+        if other.curve == self.expected.curve { Hint::OtherGroup(place) } else { Hint::OtherCurve(place) }
+    }
+}
