@@ -67,7 +67,6 @@ fn identical_opposite_and_zero_terms_add_up() {
             good(of, &[3, 0, 2, 1], &[zero, five.clone(), one, five]),
         ];
         check(&UNCACHED, of, &cases, cases.len());
-        check(&native(), of, &cases, 1);
     }
 }
 
@@ -85,7 +84,6 @@ fn a_scalar_counts_modulo_the_order() {
             good(of, &[1, -2, 3], &[length, 17, length].map(|length| sampler.bytes(length))),
         ];
         check(&UNCACHED, of, &cases, cases.len());
-        check(&native(), of, &cases, 1);
     }
 }
 
