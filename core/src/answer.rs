@@ -71,6 +71,8 @@ pub enum Reason {
     NotEnoughShares,
     /// A wrong key or any tampering: nothing tells the two apart.
     DecryptionFailed,
+    /// A number that must be below the group order is not.
+    ScalarOutOfRange,
 }
 
 /// Why an engine, a key or an operation could not be set up.
@@ -129,6 +131,12 @@ pub enum SetupError {
         /// As asked for.
         suite: crate::HashSuite,
     },
+    /// No prover and no setup uses the curve.
+    #[error("proofs are not checked on {}; the curve of Ethereum and snarkjs is BN254", .0.name())]
+    NoProofsOnCurve(Curve),
+    /// Anyone can make proofs that pass under the key, for the reason given.
+    #[error("verifying_key: anyone can forge proofs for it, since {0}. For tests, set allow_forgeable_key")]
+    ForgeableKey(&'static str),
     /// A threshold of zero.
     #[error("commitments: there are none, and their count is the threshold")]
     NoCommitments,

@@ -7,8 +7,11 @@
 //!
 //! All points have prime order r > 2⁶⁴, so whatever the other weights are, at most one of the
 //! 2⁶⁴ − 1 weights of a false equation hides it. It takes part in one weighted check only, so
-//! it passes with a chance of at most 1/(2⁶⁴ − 1). A true equation never fails.
+//! it passes with a chance of at most 1/(2⁶⁴ − 1). A true equation never fails, since only a
+//! check of it alone says so. Merging changes no product's value: it uses bilinearity, and
+//! arithmetic modulo r on exponents. An item that claims two equations gets a weight for each.
 
+mod linear;
 mod merge;
 mod pools;
 
@@ -16,10 +19,11 @@ use std::num::NonZeroU64;
 
 use rand::RngExt;
 
+pub use linear::{Linear, Pairing, Term};
 use pairingd_curves::curve::{Gt, Miller, PairingCurve, PointPair};
 use pairingd_curves::engine::{Engine, rows};
 
-/// For keys that are valid points. Nobody can choose their bytes, so a fast hash is enough.
+/// For the valid points of one batch. The map is small and its seed fresh, so a fast hash is enough.
 type PointMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 
 /// The claim that the product of these pairings is one.
@@ -32,18 +36,38 @@ pub struct Outcome {
     pub second_passes: u64,
 }
 
+/// A form of equation.
+trait Check<C: PairingCurve>: Copy {
+    /// Puts every position into one of at most `count` pools. The choice affects speed alone.
+    fn deal(equations: &[Self], count: usize) -> Vec<Vec<usize>>;
+
+    /// Whether each holds, with no weights.
+    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool>;
+
+    /// For each pool, pairs whose product is that of its members, each raised to its weight.
+    fn weighted(engine: &Engine<C>, pools: Vec<Vec<(Self, u64)>>) -> Vec<Vec<PointPair<C>>>;
+}
+
 pub fn check<C: PairingCurve>(engine: &Engine<C>, equations: &[&[PointPair<C>]]) -> Outcome {
+    check_any(engine, equations)
+}
+
+pub fn check_linear<C: PairingCurve>(engine: &Engine<C>, equations: &[Linear<C>]) -> Outcome {
+    check_any(engine, &equations.iter().collect::<Vec<_>>())
+}
+
+fn check_any<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]) -> Outcome {
     let width = engine.pairing.width();
     if equations.len() <= width {
-        return Outcome { holds: check_each(engine, equations), second_passes: 0 };
+        return Outcome { holds: E::each(engine, equations), second_passes: 0 };
     }
-    let pools = pools::deal(equations, width);
+    let pools = E::deal(equations, width);
     let passed = check_pools(engine, equations, &pools);
     let failed: Vec<_> = pools.iter().zip(passed).filter_map(|(pool, passed)| (!passed).then_some(pool)).collect();
     let suspects: Vec<_> = failed.iter().copied().flatten().copied().collect();
 
     let mut holds = vec![true; equations.len()];
-    let alone = check_each(engine, &suspects.iter().map(|&suspect| equations[suspect]).collect::<Vec<_>>());
+    let alone = E::each(engine, &suspects.iter().map(|&suspect| equations[suspect]).collect::<Vec<_>>());
     for (suspect, holds_alone) in suspects.into_iter().zip(alone) {
         holds[suspect] = holds_alone;
     }
@@ -60,19 +84,27 @@ pub fn miller_loops<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair
     engine.pairing.miller_loops(&rows(&merge::plain(engine, products)))
 }
 
-fn check_each<C: PairingCurve>(engine: &Engine<C>, equations: &[&[PointPair<C>]]) -> Vec<bool> {
-    evaluate(engine, equations).iter().map(Gt::is_one_vartime).collect()
-}
-
-fn check_pools<C: PairingCurve>(engine: &Engine<C>, equations: &[&[PointPair<C>]], pools: &[Vec<usize>]) -> Vec<bool> {
+fn check_pools<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E], pools: &[Vec<usize>]) -> Vec<bool> {
     // ChaCha12 seeded by the operating system. The weights are drawn once the equations are fixed
     // and are used once, so what the time of their multiplications leaks comes too late to help.
     let mut rng = rand::rng();
-    let mut weigh = |&member: &usize| {
-        let weight = rng.random::<NonZeroU64>().get();
-        equations[member].iter().map(move |pair| (pair, weight))
-    };
-    let weighted: Vec<Vec<_>> = pools.iter().map(|pool| pool.iter().flat_map(&mut weigh).collect()).collect();
-    let loops = engine.pairing.miller_loops(&rows(&merge::weighted(engine, weighted)));
+    let mut weigh = |&member: &usize| (equations[member], rng.random::<NonZeroU64>().get());
+    let weighted = pools.iter().map(|pool| pool.iter().map(&mut weigh).collect()).collect();
+    let loops = engine.pairing.miller_loops(&rows(&E::weighted(engine, weighted)));
     engine.pairing.final_exps(&loops).iter().map(Gt::is_one_vartime).collect()
+}
+
+impl<C: PairingCurve> Check<C> for &[PointPair<C>] {
+    fn deal(equations: &[Self], count: usize) -> Vec<Vec<usize>> {
+        pools::deal(equations, count)
+    }
+
+    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool> {
+        evaluate(engine, equations).iter().map(Gt::is_one_vartime).collect()
+    }
+
+    fn weighted(engine: &Engine<C>, pools: Vec<Vec<(Self, u64)>>) -> Vec<Vec<PointPair<C>>> {
+        let weigh = |(pairs, weight): (Self, u64)| pairs.iter().map(move |pair| (pair, weight));
+        merge::weighted(engine, pools.into_iter().map(|pool| pool.into_iter().flat_map(weigh).collect()).collect())
+    }
 }

@@ -2,6 +2,8 @@
 
 mod group;
 
+mod proof;
+
 use std::sync::Arc;
 
 use bytes::Bytes;

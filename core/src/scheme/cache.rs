@@ -1,11 +1,12 @@
-//! Public keys that have passed validation, so that a key in steady use is decoded once.
+//! Public keys and verifying keys that have passed validation, so that a key in steady use is decoded once.
 //!
 //! Eviction is by CLOCK, so a hit only reads: workers look keys up side by side, and the CPU
 //! overlaps the memory accesses of successive lookups.
 
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use indexmap::{Equivalent, IndexMap};
 use smallvec::SmallVec;
@@ -27,8 +28,8 @@ pub struct KeyCache {
 
 #[derive(Default)]
 struct Table {
-    /// A fast hash with a random seed is enough: only valid points get in, and nobody can choose
-    /// their bytes.
+    /// A fast hash with a random seed is enough: only valid points and digests get in, and the
+    /// seed stays secret.
     entries: IndexMap<Key<StoredBytes>, Entry, foldhash::fast::RandomState>,
     bytes: usize,
     /// The next entry to be considered for eviction.
@@ -37,17 +38,41 @@ struct Table {
 
 #[derive(PartialEq, Eq)]
 struct Key<Bytes> {
-    kind: (Curve, u8, Encoding),
+    kind: Kind,
     bytes: Bytes,
+}
+
+#[derive(PartialEq, Eq)]
+enum Kind {
+    Point(Curve, u8, Encoding),
+    Digest,
+}
+
+/// SHA-256 of everything that a prepared key was made from.
+pub type Digest = [u8; 32];
+
+/// A verifying key, in a form that its scheme chooses.
+pub struct Prepared {
+    pub curve: Curve,
+    pub key: Arc<dyn Any + Send + Sync>,
+    /// The memory that `key` holds.
+    pub bytes: usize,
 }
 
 /// A compressed key in G1 is stored inline, as are its coordinates.
 type StoredBytes = SmallVec<[u8; 48]>;
 
-struct Entry {
+/// `used` is whether it was since the hand last passed. Inside the variants it takes no extra word.
+enum Entry {
     /// The words of x, then of y.
-    words: SmallVec<[u64; 12]>,
-    used_since_hand_passed: AtomicBool,
+    Point {
+        words: SmallVec<[u64; 12]>,
+        used: AtomicBool,
+    },
+    Prepared {
+        prepared: Arc<Prepared>,
+        used: AtomicBool,
+    },
 }
 
 impl KeyCache {
@@ -70,9 +95,9 @@ impl KeyCache {
         for run in keys.chunks(LOCKED_RUN) {
             let table = self.read();
             for bytes in run {
-                let entry = table.entries.get(&Key::of::<G>(encoding, *bytes));
-                gaps.extend(entry.is_none().then_some(points.len()));
-                points.push(Ok(entry.map_or_else(Affine::identity, Entry::use_point)));
+                let point = table.entries.get(&Key::of::<G>(encoding, *bytes)).and_then(Entry::use_point);
+                gaps.extend(point.is_none().then_some(points.len()));
+                points.push(Ok(point.unwrap_or_else(Affine::identity)));
             }
         }
         self.hits.fetch_add((keys.len() - gaps.len()) as u64, Ordering::Relaxed);
@@ -89,6 +114,22 @@ impl KeyCache {
             }
         }
         points
+    }
+
+    pub fn prepared(&self, digest: &Digest) -> Option<Arc<Prepared>> {
+        if self.max_bytes == 0 {
+            return None;
+        }
+        let key = Key { kind: Kind::Digest, bytes: &digest[..] };
+        let found = self.read().entries.get(&key).and_then(Entry::use_prepared);
+        if found.is_some() { &self.hits } else { &self.misses }.fetch_add(1, Ordering::Relaxed);
+        found
+    }
+
+    pub fn keep(&self, digest: &Digest, prepared: Prepared) {
+        let key = Key { kind: Kind::Digest, bytes: digest[..].into() };
+        let entry = Entry::Prepared { prepared: Arc::new(prepared), used: AtomicBool::new(false) };
+        self.table.write().unwrap_or_else(PoisonError::into_inner).insert(key, entry, self.max_bytes);
     }
 
     /// Does not count as a use.
@@ -130,7 +171,7 @@ impl Table {
     /// Spares an entry that was used since the last round, and evicts one that was not.
     fn advance_hand(&mut self) {
         self.hand = (self.hand + 1) % self.entries.len();
-        if !std::mem::take(self.entries[self.hand].used_since_hand_passed.get_mut())
+        if !self.entries[self.hand].used().swap(false, Ordering::Relaxed)
             && let Some((key, entry)) = self.entries.swap_remove_index(self.hand)
         {
             self.bytes -= footprint(&key, &entry);
@@ -144,25 +185,41 @@ impl Entry {
         for coefficient in point.x.coefficients().iter().chain(point.y.coefficients()) {
             words.extend_from_slice(coefficient.as_ref());
         }
-        Self { words, used_since_hand_passed: AtomicBool::new(false) }
+        Self::Point { words, used: AtomicBool::new(false) }
     }
 
-    fn use_point<G: Group>(&self) -> Affine<G> {
+    fn used(&self) -> &AtomicBool {
+        let (Self::Point { used, .. } | Self::Prepared { used, .. }) = self;
+        used
+    }
+
+    fn note_use(&self) {
         // Written only when it changes, so that the entry stays shared among the cores' caches.
-        if !self.used_since_hand_passed.load(Ordering::Relaxed) {
-            self.used_since_hand_passed.store(true, Ordering::Relaxed);
+        if !self.used().load(Ordering::Relaxed) {
+            self.used().store(true, Ordering::Relaxed);
         }
+    }
+
+    fn use_prepared(&self) -> Option<Arc<Prepared>> {
+        let Self::Prepared { prepared, .. } = self else { return None };
+        self.note_use();
+        Some(prepared.clone())
+    }
+
+    fn use_point<G: Group>(&self) -> Option<Affine<G>> {
+        let Self::Point { words, .. } = self else { return None };
+        self.note_use();
         let (mut point, length) = (Affine::<G>::identity(), G::Field::COEFFICIENT_BYTES / 8);
         for (i, coefficient) in point.x.coefficients_mut().iter_mut().chain(point.y.coefficients_mut()).enumerate() {
-            coefficient.as_mut().copy_from_slice(&self.words[i * length..][..length]);
+            coefficient.as_mut().copy_from_slice(&words[i * length..][..length]);
         }
-        point
+        Some(point)
     }
 }
 
 impl<Bytes> Key<Bytes> {
     fn of<G: Group>(encoding: Encoding, bytes: Bytes) -> Self {
-        Self { kind: (G::CURVE, G::NUMBER, encoding), bytes }
+        Self { kind: Kind::Point(G::CURVE, G::NUMBER, encoding), bytes }
     }
 }
 
@@ -184,10 +241,11 @@ fn footprint(key: &Key<StoredBytes>, entry: &Entry) -> usize {
     // The stored hash, and nine bytes a bucket of an index that may be under a quarter full.
     const TABLE: usize = 8 + 40;
     let heap = |spilled: bool, bytes: usize| if spilled { (bytes + 8).next_multiple_of(16) } else { 0 };
-    TABLE
-        + size_of::<(Key<StoredBytes>, Entry)>()
-        + heap(key.bytes.spilled(), key.bytes.capacity())
-        + heap(entry.words.spilled(), 8 * entry.words.capacity())
+    let value = match entry {
+        Entry::Point { words, .. } => heap(words.spilled(), 8 * words.capacity()),
+        Entry::Prepared { prepared, .. } => heap(true, 16 + size_of::<Prepared>()) + prepared.bytes,
+    };
+    TABLE + size_of::<(Key<StoredBytes>, Entry)>() + heap(key.bytes.spilled(), key.bytes.capacity()) + value
 }
 
 #[cfg(test)]

@@ -3,11 +3,14 @@
 pub mod bls;
 pub mod cache;
 pub mod decode;
+pub mod groth16;
 pub mod group;
 mod hash;
 pub mod ibe;
 pub mod key;
+pub mod kzg;
 pub mod pairing;
+mod scalar;
 mod stage;
 pub mod threshold;
 
@@ -17,7 +20,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use crate::answer::{ItemError, Verdict};
-use crate::batch::{self, Equation};
+use crate::batch::{self, Equation, Linear};
 use cache::KeyCache;
 use pairingd_curves::curve::{Gt, Miller, PairingCurve};
 use pairingd_curves::engine::{Engine, rows};
@@ -80,6 +83,12 @@ impl<C: PairingCurve> Context<C> {
             outcome.holds
         });
         holds.into_iter().map(Verdict::of).collect()
+    }
+
+    fn hold(&self, equations: &[Linear<C>]) -> Vec<bool> {
+        let outcome = batch::check_linear(&self.engine, equations);
+        self.second_passes.fetch_add(outcome.second_passes, Ordering::Relaxed);
+        outcome.holds
     }
 
     /// The share of a long product that some of its pairs make up.

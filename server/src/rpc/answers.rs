@@ -63,6 +63,7 @@ pub fn item_error(ItemError { reason, field, message, .. }: ItemError) -> v1::It
         Reason::NotOnCurve => ErrorReason::NotOnCurve,
         Reason::NotInSubgroup => ErrorReason::NotInSubgroup,
         Reason::IdentityPoint => ErrorReason::IdentityPoint,
+        Reason::ScalarOutOfRange => ErrorReason::ScalarOutOfRange,
         Reason::Empty => ErrorReason::Empty,
         Reason::CountMismatch => ErrorReason::CountMismatch,
         Reason::Duplicate => ErrorReason::Duplicate,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use pairingd_core::{self as core, Curve, Encoding, Group, Part, PublicParameters, Suite, Unit};
+use pairingd_core::{self as core, Curve, Encoding, Groth16Key, Group, Part, PublicParameters, Suite, Unit};
 use prost::Message;
 
 use super::{Api, answers::Answer, curve_label, group, keys::SameKey};
@@ -24,6 +24,9 @@ pub enum Setup {
     Elements(Curve, Encoding, Group, group::Arguments),
     Signatures(Curve, Suite),
     Key(Curve, SameKey),
+    Groth16(Curve, Groth16Key),
+    /// With τ's point, unless the setup is Ethereum's.
+    Kzg(Curve, Encoding, Option<Bytes>),
     Parameters(Curve, PublicParameters),
     Commitments(Curve, Suite, Vec<Bytes>),
 }
@@ -45,6 +48,8 @@ impl Api {
         | Setup::Elements(curve, ..)
         | Setup::Signatures(curve, _)
         | Setup::Key(curve, _)
+        | Setup::Groth16(curve, _)
+        | Setup::Kzg(curve, ..)
         | Setup::Parameters(curve, _)
         | Setup::Commitments(curve, ..)) = setup;
         self.submit(call, curve, Scheduled { name: call.operation, setup, operation }, items, respond)

@@ -11,6 +11,7 @@ mod info;
 mod keys;
 mod pairing;
 mod parameters;
+mod proof;
 mod recovery;
 mod screened;
 mod seal;
@@ -64,6 +65,7 @@ impl Api {
             ibe::register,
             info::register,
             pairing::register,
+            proof::register,
             recovery::register,
             signer::register,
         ] {

@@ -11,7 +11,7 @@ use pairingd_proto::v1;
 use super::{Api, curve_label, fields::bad_field};
 use crate::{
     refusal::Refusal,
-    schedule::{Operation, Step},
+    schedule::{Operation, Pending, Step},
     transport::{Call, Reply, offload, past_limit},
 };
 
@@ -67,12 +67,24 @@ impl Api {
         submit: impl FnOnce(&Api, &Call, T) -> Result<Reply, Refusal> + Send + 'static,
     ) -> Result<Reply, Refusal> {
         let pending = call.caller.submit(Validate(self.engines.clone(), PhantomData), [validation], call.deadline)?;
+        Ok(self.once_valid(call, curve, pending, entries, submit))
+    }
+
+    /// Likewise for a validation that has been queued.
+    pub(super) fn once_valid<T: Send + 'static>(
+        &self,
+        call: &Call,
+        curve: Curve,
+        pending: Pending<Result<T, SetupError>>,
+        entries: usize,
+        submit: impl FnOnce(&Api, &Call, T) -> Result<Reply, Refusal> + Send + 'static,
+    ) -> Reply {
         let (api, call) = (self.clone(), call.clone());
         let frame = async move {
             let valid = pending.answers().await?.pop().ok_or_else(Refusal::internal)??;
             offload(entries > INLINE_ENTRIES, move || submit(&api, &call, valid)).await?.frame.await
         };
-        Ok(Reply { curve: Some(curve_label(curve)), answer_bytes: 0, frame: Box::pin(frame) })
+        Reply { curve: Some(curve_label(curve)), answer_bytes: 0, frame: Box::pin(frame) }
     }
 }
 

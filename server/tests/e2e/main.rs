@@ -16,6 +16,7 @@ mod lifecycle;
 mod limits;
 mod load;
 mod pairing;
+mod proofs;
 mod recovery;
 mod refusals;
 mod signer;

@@ -36,10 +36,10 @@ async fn health_knows_the_server_and_each_served_service() {
     let server = Server::dev().await;
     let client = HealthClient::new(server.connect().await);
     let check = async |service: &str| client.clone().check(HealthCheckRequest { service: service.into() }).await;
-    for service in ["", "pairingd.v1.BlsService", "pairingd.v1.PairingService"] {
+    for service in ["", "pairingd.v1.BlsService", "pairingd.v1.PairingService", "pairingd.v1.ProofService"] {
         assert_eq!(check(service).await.unwrap().get_ref().status(), ServingStatus::Serving);
     }
-    assert_eq!(check("pairingd.v1.ProofService").await.unwrap_err().code(), Code::NotFound);
+    assert_eq!(check("pairingd.v1.AbsentService").await.unwrap_err().code(), Code::NotFound);
 }
 
 #[tokio::test]
@@ -59,7 +59,18 @@ async fn reflection_answers_in_both_versions() {
         };
         let ours: Vec<_> =
             list.service.iter().filter_map(|service| service.name.strip_prefix("pairingd.v1.")).collect();
-        assert_eq!(ours, ["BlsService", "IbeService", "InfoService", "PairingService", "SignerService"]);
+        assert_eq!(
+            ours,
+            [
+                "BlsService",
+                "GroupService",
+                "IbeService",
+                "InfoService",
+                "PairingService",
+                "ProofService",
+                "SignerService"
+            ]
+        );
 
         let symbol = MessageRequest::FileContainingSymbol("pairingd.v1.BlsService.Verify".into());
         let MessageResponse::FileDescriptorResponse(files) = ask(symbol).await else { panic!("not a file") };

@@ -31,6 +31,8 @@ const ROWS: &[(&str, &str)] = &[
     ("GetPublicKey", "public"),
     ("Encrypt", "public"),
     ("InspectCiphertexts", "public"),
+    ("VerifyGroth16", "public"),
+    ("VerifyKzg", "public"),
     ("RecoverKeys", "recover"),
     ("Decrypt", "decrypt"),
     ("ExtractKeys", "extract"),

@@ -1,0 +1,143 @@
+//! What gnark's and arkworks' files share. Neither has a header, so a file that does not fit is
+//! tried as the other things that it could be, for the message alone.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+
+use super::{KeyParts, Number, ProofFile, Read, arkworks, gnark};
+use crate::encoding::Encoding;
+use crate::scheme::groth16::Groth16Format;
+use crate::scheme::scalar::{self, Integer};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Curve, Group, PairingCurve, bls12_377, bls12_381, bn254, bw6_761};
+
+/// What a reader needs of a curve, so that it is compiled only once.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub curve: Curve,
+    pub g1: PointSize,
+    pub g2: PointSize,
+    pub scalar: usize,
+    pub order: Integer,
+}
+
+#[derive(Clone, Copy)]
+pub struct PointSize {
+    pub compressed: usize,
+    /// In one of gnark's files, by the point's first byte.
+    pub flagged: fn(u8) -> usize,
+}
+
+impl Sizes {
+    /// For the curves that provers use.
+    pub fn of(curve: Curve) -> Option<Self> {
+        fn point<G: Group>() -> PointSize {
+            PointSize { compressed: G::Field::BYTES, flagged: Encoding::gnark_length::<G> }
+        }
+        fn of<C: PairingCurve>() -> Sizes {
+            let (scalar, order) = (scalar::bytes::<C::Scalar>(), scalar::order::<C::Scalar>());
+            Sizes { curve: C::ID, g1: point::<C::G1>(), g2: point::<C::G2>(), scalar, order }
+        }
+        match curve {
+            Curve::Bls12_381 => Some(of::<bls12_381::Bls12_381>()),
+            Curve::Bn254 => Some(of::<bn254::Bn254>()),
+            Curve::Bls12_377 => Some(of::<bls12_377::Bls12_377>()),
+            Curve::Bw6_761 => Some(of::<bw6_761::Bw6_761>()),
+            _ => None,
+        }
+    }
+}
+
+/// The part of a file that has not been read.
+pub struct Cursor(pub Bytes);
+
+impl Cursor {
+    pub fn take(&mut self, length: usize, what: &str) -> Read<Bytes> {
+        if length > self.0.len() { Err(format!("it ends within {what}")) } else { Ok(self.0.split_to(length)) }
+    }
+
+    pub fn array<const N: usize>(&mut self, what: &str) -> Read<[u8; N]> {
+        let bytes = self.take(N, what)?;
+        Ok(std::array::from_fn(|i| bytes[i]))
+    }
+
+    /// A count of things that have `least` bytes or more, if the rest can hold so many.
+    pub fn fitting(&self, count: u64, least: usize, what: &str) -> Read<usize> {
+        let fitting = usize::try_from(count).ok().filter(|&count| count <= self.0.len() / least);
+        fitting.ok_or_else(|| format!("it is too short for its count of {what}"))
+    }
+
+    pub fn finish(&self) -> Read<()> {
+        match self.0.len() {
+            0 => Ok(()),
+            1 => Err("it has 1 byte too many, such as a final newline".into()),
+            extra => Err(format!("it has {extra} bytes too many")),
+        }
+    }
+}
+
+struct Layout {
+    name: &'static str,
+    key: fn(&Sizes, Cursor) -> Read<KeyParts>,
+    proof: fn(&Sizes, Cursor) -> Read<ProofFile>,
+    /// Gives the scalars' bytes.
+    inputs: fn(&Sizes, Cursor) -> Read<Bytes>,
+    scalar: fn(&[u8]) -> Integer,
+}
+
+impl Layout {
+    fn of(format: Groth16Format) -> Self {
+        if format == Groth16Format::Gnark {
+            use gnark::{inputs, key, proof};
+            Self { name: "gnark", key, proof, inputs, scalar: scalar::big_endian }
+        } else {
+            use arkworks::{inputs, key, proof, scalar};
+            Self { name: "arkworks", key, proof, inputs, scalar }
+        }
+    }
+
+    fn read<T>(&self, what: &str, read: fn(&Sizes, Cursor) -> Read<T>, sizes: &Sizes, file: &Bytes) -> Read<T> {
+        read(sizes, Cursor(file.clone())).map_err(|cause| {
+            let guess = self.guess(sizes, file).map(|guess| format!("; it looks like {guess}")).unwrap_or_default();
+            format!("it cannot be read as {what} from {} on {}: {cause}{guess}", self.name, sizes.curve.name())
+        })
+    }
+
+    fn guess(&self, sizes: &Sizes, file: &Bytes) -> Option<&'static str> {
+        let start = &file[..file.len().min(64)];
+        let text = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).trim_ascii();
+        if !text.is_empty() && text.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()) {
+            return Some(match text[0] {
+                b'{' | b'[' => "JSON: the format for snarkjs's files is SNARKJS",
+                _ => "hex or base64 text: decode it, and send the raw bytes",
+            });
+        }
+        let whole = || Cursor(file.clone());
+        if (self.inputs)(sizes, whole()).is_ok() {
+            Some("the public inputs: were the files swapped?")
+        } else if (self.proof)(sizes, whole()).is_ok() {
+            Some("a proof: were the files swapped?")
+        } else {
+            (self.key)(sizes, whole()).is_ok().then_some("a verifying key: were the files swapped?")
+        }
+    }
+}
+
+pub fn key(format: Groth16Format, sizes: &Sizes, file: &Bytes) -> Read<KeyParts> {
+    let layout = Layout::of(format);
+    layout.read("a Groth16 verifying key", layout.key, sizes, file)
+}
+
+pub fn proof(format: Groth16Format, sizes: &Sizes, file: &Bytes) -> Read<ProofFile> {
+    let layout = Layout::of(format);
+    layout.read("a Groth16 proof", layout.proof, sizes, file)
+}
+
+/// How many inputs there are, and those of them that are `wanted`.
+pub fn inputs(format: Groth16Format, sizes: &Sizes, file: &Bytes, wanted: Range<usize>) -> Read<(usize, Vec<Number>)> {
+    let layout = Layout::of(format);
+    let scalars = layout.read("public inputs", layout.inputs, sizes, file)?;
+    let all = scalars.chunks(sizes.scalar);
+    Ok((all.len(), all.skip(wanted.start).take(wanted.len()).map(|bytes| Ok((layout.scalar)(bytes))).collect()))
+}

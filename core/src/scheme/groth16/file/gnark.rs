@@ -1,0 +1,114 @@
+//! gnark's layouts, from `marshal.go` of its Groth16 backend. Counts are big-endian and have 32 bits.
+//!
+//! | version | a key, after its IC points | a proof, after A, B and C |
+//! | --- | --- | --- |
+//! | to 0.8 | nothing | nothing |
+//! | 0.9, 0.10 | the hashed inputs; one commitment key, even if unused | the commitments; a proof of knowledge |
+//! | from 0.11 | the hashed inputs; a list of commitment keys | the same |
+
+use bytes::Bytes;
+
+use super::binary::{Cursor, PointSize, Sizes};
+use super::{KeyParts, ProofFile, Read, count_inputs};
+
+/// Each costs a pair in a proof that is checked alone. Circuits seldom have more than one.
+const MAX_COMMITMENTS: usize = 32;
+/// For all of a key's commitments together.
+const MAX_HASHED_INPUTS: usize = 32_768;
+
+pub fn key(&Sizes { g1, g2, .. }: &Sizes, mut file: Cursor) -> Read<KeyParts> {
+    let (alpha, beta_1) = (point(&mut file, g1, "alpha")?, point(&mut file, g1, "beta")?);
+    let (beta, gamma) = (point(&mut file, g2, "beta")?, point(&mut file, g2, "gamma")?);
+    let (delta_1, delta) = (point(&mut file, g1, "delta")?, point(&mut file, g2, "delta")?);
+    let length = count(&mut file, g1.compressed, "IC points")?;
+    // The count of commitments comes later. The most that there can be gives the loosest bound.
+    count_inputs(length, MAX_COMMITMENTS.min(length.saturating_sub(1)))?;
+    let ic = points(&mut file, g1, length, "the IC points")?;
+    let mut key = KeyParts { g1: vec![alpha, beta_1, delta_1], g2: vec![beta, gamma, delta], ic, hashed: Vec::new() };
+    if file.0.is_empty() {
+        return Ok(key);
+    }
+    key.hashed = hashed_inputs(&mut file, length)?;
+    // Two points, compressed or not. With its count, the later layout never has these lengths.
+    if [2, 4].map(|halves| halves * g2.compressed).contains(&file.0.len()) {
+        return if key.hashed.is_empty() {
+            Ok(key)
+        } else {
+            Err("it has commitments in the layout of gnark before 0.11, which were unsound: run the setup again".into())
+        };
+    }
+    if count(&mut file, 2 * g2.compressed, "commitment keys")? != key.hashed.len() {
+        return Err("its two counts of commitments differ".into());
+    }
+    key.g2.extend(points(&mut file, g2, 2 * key.hashed.len(), "the commitment keys")?);
+    file.finish().map(|()| key)
+}
+
+pub fn proof(&Sizes { g1, g2, .. }: &Sizes, mut file: Cursor) -> Read<ProofFile> {
+    let (a, b) = (point(&mut file, g1, "point A")?, point(&mut file, g2, "point B")?);
+    let mut proof = ProofFile { g1: vec![a, point(&mut file, g1, "point C")?], b };
+    if !file.0.is_empty() {
+        let commitments = count_commitments(&mut file, g1.compressed)?;
+        proof.g1.extend(points(&mut file, g1, commitments, "the commitments")?);
+        proof.g1.push(point(&mut file, g1, "the proof of knowledge")?);
+    }
+    file.finish().map(|()| proof)
+}
+
+/// A witness: the counts of its public and of its secret values, and a list of them all.
+pub fn inputs(sizes: &Sizes, mut file: Cursor) -> Read<Bytes> {
+    let (public, secret) = (integer(&mut file, "the counts")?, integer(&mut file, "the counts")?);
+    let length = count(&mut file, sizes.scalar, "values")?;
+    let scalars = file.take(length * sizes.scalar, "the values")?;
+    file.finish()?;
+    if public + secret != length as u64 {
+        Err("its counts of values disagree".into())
+    } else if secret > 0 {
+        Err("it is the full witness, with secret values: write the result of its method Public".into())
+    } else {
+        Ok(scalars)
+    }
+}
+
+/// The file numbers the inputs from 1. A commitment may hash those that earlier ones gave.
+fn hashed_inputs(file: &mut Cursor, ic_points: usize) -> Read<Vec<Vec<usize>>> {
+    let commitments = count_commitments(file, size_of::<u32>())?;
+    let (inputs, mut total) = (count_inputs(ic_points, commitments)?, 0);
+    let list = |earlier: usize| {
+        let length = count(file, size_of::<u64>(), "committed inputs")?;
+        total += length;
+        if total > MAX_HASHED_INPUTS {
+            return Err(format!("its commitments cover more than {MAX_HASHED_INPUTS} inputs, which is the limit"));
+        }
+        let position = |_| match u64::from_be_bytes(file.array("the committed inputs")?) {
+            number if (1..=(inputs + earlier) as u64).contains(&number) => Ok(number as usize - 1),
+            _ => Err(format!("commitment {earlier} covers an input that does not exist")),
+        };
+        (0..length).map(position).collect()
+    };
+    (0..commitments).map(list).collect()
+}
+
+fn count_commitments(file: &mut Cursor, least: usize) -> Read<usize> {
+    match count(file, least, "commitments")? {
+        count @ ..=MAX_COMMITMENTS => Ok(count),
+        _ => Err(format!("it has more than {MAX_COMMITMENTS} commitments, which is the limit")),
+    }
+}
+
+fn count(file: &mut Cursor, least: usize, what: &str) -> Read<usize> {
+    let count = integer(file, "a count")?;
+    file.fitting(count, least, what)
+}
+
+fn integer(file: &mut Cursor, what: &str) -> Read<u64> {
+    Ok(u32::from_be_bytes(file.array(what)?).into())
+}
+
+fn points(file: &mut Cursor, size: PointSize, count: usize, what: &str) -> Read<Vec<Bytes>> {
+    (0..count).map(|_| point(file, size, what)).collect()
+}
+
+fn point(file: &mut Cursor, size: PointSize, what: &str) -> Read<Bytes> {
+    file.take(file.0.first().map_or(size.compressed, |&first| (size.flagged)(first)), what)
+}

@@ -1,0 +1,189 @@
+//! From a key's file to a prepared key: its points validated, and what makes it unsound found.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::commitment::CommitmentKey;
+use super::file::{KEY, KeyFile, Reader};
+use super::points::Points;
+use super::verify::VerifyGroth16;
+use super::{Groth16Key, Groth16Proof, Groth16Verifier, OpenedKey, Options};
+use crate::answer::{ItemError, Reason, SetupError, Verdict};
+use crate::batch::Pairing;
+use crate::operation::Operation;
+use crate::scheme::cache::{Digest, Prepared};
+use crate::scheme::{Context, Divisible, Partials, Scheme, times};
+use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
+
+pub struct PreparedKey<C: PairingCurve> {
+    pub reader: Reader,
+    pub alpha_beta: Pairing<C>,
+    pub minus_gamma: Affine<C::G2>,
+    pub minus_delta: Affine<C::G2>,
+    /// One point for the constant, then one for each public input, then one for each commitment.
+    pub ic: Vec<Affine<C::G1>>,
+    pub commitments: Vec<CommitmentKey<C>>,
+    /// Why anyone can forge proofs.
+    weakness: Option<&'static str>,
+}
+
+type Verifier = Result<Operation<Groth16Proof, Verdict>, SetupError>;
+
+pub fn from_cache<C: PairingCurve>(
+    context: Arc<Context<C>>,
+    key: &Groth16Key,
+    cached: &Prepared,
+) -> Result<OpenedKey, SetupError> {
+    let prepared = cached.key.clone().downcast::<PreparedKey<C>>().expect("a digest names one kind of key");
+    let inputs = prepared.reader.inputs;
+    Ok(OpenedKey { curve: C::ID, inputs, verifier: Groth16Verifier::Ready(verifier(context, prepared, key.options)?) })
+}
+
+pub fn from_file<C: PairingCurve>(context: Arc<Context<C>>, key: &Groth16Key, file: KeyFile) -> OpenedKey {
+    let inputs = file.reader.inputs;
+    let prepare = Prepare { context, digest: key.digest, options: key.options, file };
+    OpenedKey { curve: C::ID, inputs, verifier: Groth16Verifier::Pending(Operation::divisible(prepare)) }
+}
+
+/// The options are applied here, after the cache, so that one caller's never serve another.
+fn verifier<C: PairingCurve>(context: Arc<Context<C>>, key: Arc<PreparedKey<C>>, options: Options) -> Verifier {
+    if let Some(weakness) = key.weakness.filter(|_| !options.allow_forgeable) {
+        return Err(SetupError::ForgeableKey(weakness));
+    }
+    let hash = options.commitment_hash.filter(|_| !key.commitments.is_empty());
+    if hash.is_none() && !key.commitments.is_empty() {
+        let message = "the key has commitments, so name the hash that the prover used; gnark's default is RFC9380";
+        return Err(ItemError::new(Reason::Empty, "commitment_hash", message).into());
+    }
+    Ok(Operation::divisible(VerifyGroth16 { context, key, hash }))
+}
+
+struct Prepare<C: PairingCurve> {
+    context: Arc<Context<C>>,
+    digest: Digest,
+    options: Options,
+    file: KeyFile,
+}
+
+impl<C: PairingCurve> Scheme for Prepare<C> {
+    type Item = ();
+    type Answer = Verifier;
+
+    fn cost(&self, _: &()) -> Duration {
+        times(self.dearest_term(), self.file.ic.len()) + self.cost_of_conclusion(&())
+    }
+
+    fn answer(&self, items: &[&()]) -> Vec<Verifier> {
+        items.iter().map(|_| self.finish(self.partial(&(), 0..self.file.ic.len())?)).collect()
+    }
+}
+
+impl<C: PairingCurve> Divisible for Prepare<C> {
+    type Partial = Vec<Affine<C::G1>>;
+
+    fn terms(&self, _: &()) -> usize {
+        self.file.ic.len()
+    }
+
+    fn dearest_term(&self) -> Duration {
+        self.context.engine.g1.costs().validate
+    }
+
+    fn cost_of_conclusion(&self, _: &()) -> Duration {
+        let (engine, width) = (&self.context.engine, self.context.engine.pairing.width());
+        // This work is not among others: it pays for the lanes that it leaves empty.
+        times(engine.g1.costs().validate, self.file.g1.len().next_multiple_of(width))
+            + times(engine.g2.costs().validate, self.file.g2.len().next_multiple_of(width))
+            + times(engine.pairing.costs().pair + engine.pairing.costs().product, width)
+    }
+
+    fn partial(&self, _: &(), terms: Range<usize>) -> Result<Self::Partial, ItemError> {
+        let points = Points::new(&*self.context.engine.g1, self.file.reader.format, KEY);
+        points.list(&self.file.ic[terms.clone()], |i| format!("IC[{}]", terms.start + i))
+    }
+
+    fn conclude(&self, _: &[&()], partials: Vec<Partials<Self>>) -> Vec<Verifier> {
+        partials.into_iter().map(|pieces| self.finish(pieces?.concat())).collect()
+    }
+}
+
+impl<C: PairingCurve> Prepare<C> {
+    fn finish(&self, mut ic: Vec<Affine<C::G1>>) -> Verifier {
+        let (engine, file) = (&self.context.engine, &self.file);
+        let g1_name = |i: usize| ["alpha", "beta in G1", "delta in G1"][i].into();
+        let g1 = Points::new(&*engine.g1, file.reader.format, KEY).list(&file.g1, g1_name)?;
+        let g2 = Points::new(&*engine.g2, file.reader.format, KEY).list(&file.g2, g2_name)?;
+        let identity = g2.iter().position(Affine::is_identity_vartime).map(g2_name);
+        if let Some(name) = g1[0].is_identity_vartime().then(|| g1_name(0)).or(identity) {
+            let message = format!("{name} is the identity, which no setup gives, and false proofs would pass");
+            return Err(ItemError::new(Reason::IdentityPoint, KEY, message).into());
+        }
+        let commitment = |(hashed, &[g, minus_sigma]): (&Vec<usize>, &[_; 2])| CommitmentKey {
+            hashed: hashed.clone(),
+            g,
+            minus_sigma,
+        };
+        let commitments: Vec<CommitmentKey<C>> =
+            file.hashed.iter().zip(g2[3..].as_chunks().0).map(commitment).collect();
+        if commitments.iter().any(|key| key.g != commitments[0].g) {
+            return Err(ItemError::new(Reason::BadEncoding, KEY, "its commitment keys differ in their point G").into());
+        }
+        let (beta, gamma, delta) = (g2[0], g2[1], g2[2]);
+        ic.shrink_to_fit();
+        let key = Arc::new(PreparedKey {
+            reader: file.reader,
+            alpha_beta: Pairing::of(engine, PointPair { g1: g1[0], g2: beta }),
+            minus_gamma: -gamma,
+            minus_delta: -delta,
+            weakness: weakness([beta, gamma, delta], &ic, &commitments),
+            ic,
+            commitments,
+        });
+        self.context.keys.keep(&self.digest, Prepared { curve: C::ID, bytes: key.bytes(), key: key.clone() });
+        verifier(self.context.clone(), key, self.options)
+    }
+}
+
+impl<C: PairingCurve> PreparedKey<C> {
+    /// How many inputs are hashed for a proof.
+    pub fn hashed_inputs(&self) -> usize {
+        self.commitments.iter().map(|key| key.hashed.len()).sum()
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&self.ic[..])
+            + size_of_val(&self.commitments[..])
+            + size_of::<usize>() * self.hashed_inputs()
+    }
+}
+
+fn g2_name(position: usize) -> String {
+    match position.checked_sub(3) {
+        None => ["beta", "gamma", "delta"][position].into(),
+        Some(i) => format!("{} of commitment key {}", ["G", "GSigmaNeg"][i % 2], i / 2),
+    }
+}
+
+/// What shows that a setup was left unfinished. No test can show that its secrets are unknown.
+///
+/// With L the sum of the inputs, γ = δ lets (α, β, −L) pass, β = γ lets (α + L, β, 0), β = δ lets
+/// (L, γ, −α), and L = 0 lets (α, β, 0). Points with one x are equal up to their sign.
+fn weakness<C: PairingCurve>(
+    [beta, gamma, delta]: [Affine<C::G2>; 3],
+    ic: &[Affine<C::G1>],
+    commitments: &[CommitmentKey<C>],
+) -> Option<&'static str> {
+    let repeats = |i: usize| commitments[..i].iter().any(|other| other.minus_sigma.x == commitments[i].minus_sigma.x);
+    let tests = [
+        (gamma.x == delta.x, "gamma = ±delta, as before any phase 2 contribution"),
+        (delta.x == C::G2::GENERATOR.x, "delta is ± the generator, as before any phase 2 contribution"),
+        (beta.x == gamma.x, "beta = ±gamma, as before any phase 1 contribution"),
+        (beta.x == delta.x, "beta = ±delta"),
+        (ic.iter().all(Affine::is_identity_vartime), "every IC point is the identity"),
+        (commitments.iter().any(|key| key.g.x == key.minus_sigma.x), "a commitment key has sigma = ±1"),
+        ((0..commitments.len()).any(repeats), "two commitment keys share their sigma"),
+    ];
+    tests.into_iter().find_map(|(is_weak, cause)| is_weak.then_some(cause))
+}

@@ -1,0 +1,131 @@
+//! Groth's proofs of 2016, from the files that snarkjs, gnark and arkworks write.
+
+mod commitment;
+mod file;
+mod key;
+mod points;
+mod verify;
+
+use bytes::Bytes;
+use sha2::{Digest as _, Sha256};
+
+use super::cache::Digest;
+use crate::answer::{SetupError, Verdict};
+use crate::operation::Operation;
+use file::KeyFile;
+pub use key::{from_cache, from_file};
+use pairingd_curves::curve::Curve;
+
+/// Whose files the key, the proofs and the public inputs are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Groth16Format {
+    /// `verification_key.json`, `proof.json` and `public.json`.
+    Snarkjs,
+    /// `WriteTo` or `WriteRawTo` of the key, the proof and the public witness.
+    Gnark,
+    /// `CanonicalSerialize`, compressed or not, of the key, the proof and the vector of inputs.
+    Arkworks,
+}
+
+/// How gnark's commitment extension derives an input from a commitment. The files do not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CommitmentHash {
+    /// RFC 9380's `hash_to_field` with SHA-256: gnark's default.
+    Rfc9380,
+    /// Plain SHA-256.
+    Sha256,
+    /// Plain Keccak-256, as for gnark's Solidity verifier.
+    Keccak256,
+}
+
+/// A verifying key's file, not yet read, and how to use it. Comparing two takes the same short time
+/// whatever their size.
+#[derive(Clone, Debug)]
+pub struct Groth16Key {
+    format: Groth16Format,
+    curve: Option<Curve>,
+    file: Bytes,
+    digest: Digest,
+    options: Options,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Options {
+    commitment_hash: Option<CommitmentHash>,
+    allow_forgeable: bool,
+}
+
+/// A proof, and its public inputs in one of two forms.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Groth16Proof {
+    /// The proof's file.
+    pub proof: Bytes,
+    /// The inputs as the prover wrote them.
+    pub public_inputs_file: Bytes,
+    /// Or each big-endian, at most as long as the group order, and below it.
+    pub public_inputs: Vec<Bytes>,
+}
+
+/// A key whose file has the right layout.
+#[non_exhaustive]
+pub struct OpenedKey {
+    /// As given, or as the file says.
+    pub curve: Curve,
+    /// How many public inputs a proof has.
+    pub inputs: usize,
+    /// What checks proofs.
+    pub verifier: Groth16Verifier,
+}
+
+/// The operation that checks proofs under a key, or the way to it.
+pub enum Groth16Verifier {
+    /// The key was in the cache.
+    Ready(Operation<Groth16Proof, Verdict>),
+    /// The key's points have yet to be validated. That is this operation's one item.
+    Pending(Operation<(), Result<Operation<Groth16Proof, Verdict>, SetupError>>),
+}
+
+impl Groth16Key {
+    /// The most public inputs that a key may have.
+    pub const MAX_INPUTS: usize = 16_384;
+
+    /// Only a key from snarkjs tells its curve.
+    pub fn new(format: Groth16Format, curve: Option<Curve>, file: Bytes) -> Self {
+        let kind = [format as u8, curve.map_or(u8::MAX, |curve| curve as u8)];
+        let digest = Sha256::new_with_prefix(kind).chain_update(&file).finalize().into();
+        Self { format, curve, file, digest, options: Options::default() }
+    }
+
+    /// Needed for a key with gnark's commitments, and ignored for any other.
+    #[must_use]
+    pub fn with_commitment_hash(mut self, hash: CommitmentHash) -> Self {
+        self.options.commitment_hash = Some(hash);
+        self
+    }
+
+    /// Accepts a key for which anyone can forge proofs, such as snarkjs writes before any phase 2
+    /// contribution. For tests only.
+    #[must_use]
+    pub fn allowing_forgery(mut self) -> Self {
+        self.options.allow_forgeable = true;
+        self
+    }
+
+    pub(crate) fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    pub(crate) fn read(&self) -> Result<KeyFile, SetupError> {
+        file::key(self.format, self.curve, &self.file)
+    }
+}
+
+impl PartialEq for Groth16Key {
+    fn eq(&self, other: &Self) -> bool {
+        (self.digest, self.options) == (other.digest, other.options)
+    }
+}
+
+impl Eq for Groth16Key {}

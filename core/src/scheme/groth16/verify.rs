@@ -1,0 +1,153 @@
+//! The check e(A, B) e(L, −γ) e(C, −δ) = e(α, β), where L = IC₀ + Σ xᵢ ICᵢ.
+//!
+//! Only B differs among the G2 points of proofs under one key, so a pool of n takes n + 3 pairs.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::file::{PROOF, ProofFile};
+use super::key::PreparedKey;
+use super::points::Points;
+use super::{CommitmentHash, Groth16Proof, commitment};
+use crate::answer::{ItemError, Verdict};
+use crate::batch::{Linear, Term};
+use crate::scheme::{Context, Divisible, Partials, Scheme, scalar, stage, times};
+use pairingd_curves::curve::{Affine, PairingCurve};
+use pairingd_curves::engine::{Weight, Weighted};
+
+/// For a byte of JSON. The other formats take less.
+const READING: Duration = Duration::from_nanos(4);
+/// For an input that is hashed with a commitment.
+const HASHING: Duration = Duration::from_nanos(200);
+
+pub struct VerifyGroth16<C: PairingCurve> {
+    pub context: Arc<Context<C>>,
+    pub key: Arc<PreparedKey<C>>,
+    /// Set if and only if the key has commitments.
+    pub hash: Option<CommitmentHash>,
+}
+
+struct Statement<C: PairingCurve> {
+    /// The public ones, then those that the commitments give.
+    inputs: Vec<C::Scalar>,
+    /// The public inputs' terms of L, if they were added up in pieces.
+    sums: Vec<Affine<C::G1>>,
+}
+
+struct Proof<C: PairingCurve> {
+    statement: Statement<C>,
+    /// As in [`ProofFile::g1`].
+    g1: Vec<Affine<C::G1>>,
+    b: Affine<C::G2>,
+}
+
+impl<C: PairingCurve> Scheme for VerifyGroth16<C> {
+    type Item = Groth16Proof;
+    type Answer = Verdict;
+
+    /// The inputs are charged in full, as they cost that much alone or in a second pass.
+    fn cost(&self, item: &Groth16Proof) -> Duration {
+        times(self.dearest_term(), self.terms(item)) + self.cost_of_conclusion(item)
+    }
+
+    fn answer(&self, items: &[&Groth16Proof]) -> Vec<Verdict> {
+        self.conclude(items, vec![Ok(Vec::new()); items.len()])
+    }
+}
+
+impl<C: PairingCurve> Divisible for VerifyGroth16<C> {
+    type Partial = Affine<C::G1>;
+
+    fn terms(&self, item: &Groth16Proof) -> usize {
+        if self.key.reader.may_hold_inputs(item) { self.key.reader.inputs } else { 0 }
+    }
+
+    fn dearest_term(&self) -> Duration {
+        scalar::cost_of_term(&*self.context.engine.g1)
+    }
+
+    fn cost_of_piece(&self, item: &Groth16Proof, terms: Range<usize>) -> Duration {
+        times(self.dearest_term(), terms.len()) + times(READING, self.key.reader.bytes_to_read(item))
+    }
+
+    fn cost_of_conclusion(&self, item: &Groth16Proof) -> Duration {
+        let (engine, commitments) = (&self.context.engine, self.key.commitments.len());
+        let g1 = engine.g1.costs();
+        times(g1.validate + g1.weight, 2 + commitments + commitments.min(1))
+            + engine.g2.costs().validate
+            + engine.pairing.costs().pair
+            + times(self.dearest_term(), 2 * commitments)
+            + times(HASHING, self.key.hashed_inputs())
+            + times(READING, self.key.reader.bytes_to_read(item))
+    }
+
+    fn partial(&self, item: &Groth16Proof, terms: Range<usize>) -> Result<Affine<C::G1>, ItemError> {
+        let (_, inputs) = self.key.reader.read(item, terms.clone())?;
+        let term = |(&point, input): (_, &scalar::Integer)| Weighted { point, weight: Weight(input.to_words()) };
+        let row: Vec<_> = self.key.ic[1..][terms].iter().zip(&inputs).map(term).collect();
+        Ok(self.context.engine.g1.weighted_sums_vartime(&[&row])[0])
+    }
+
+    fn conclude(&self, items: &[&Groth16Proof], partials: Vec<Partials<Self>>) -> Vec<Verdict> {
+        let read = items.iter().zip(partials).map(|(item, sums)| self.read(item, sums?)).collect();
+        let proofs = stage::on_sound(read, |read| self.decode(read)).into_iter().map(Result::flatten).collect();
+        stage::on_sound(proofs, |proofs| self.check(&proofs)).into_iter().map(Verdict::of).collect()
+    }
+}
+
+impl<C: PairingCurve> VerifyGroth16<C> {
+    fn read(&self, item: &Groth16Proof, sums: Vec<Affine<C::G1>>) -> Result<(ProofFile, Statement<C>), ItemError> {
+        let (file, inputs) = self.key.reader.read(item, 0..self.key.reader.inputs)?;
+        let inputs = inputs.iter().map(|input| scalar::canonical(input).expect("the reader refuses r and above"));
+        Ok((file, Statement { inputs: inputs.collect(), sums }))
+    }
+
+    fn decode(&self, read: Vec<(ProofFile, Statement<C>)>) -> Vec<Result<Proof<C>, ItemError>> {
+        let (engine, key) = (&self.context.engine, &*self.key);
+        let name = |position: usize| match position {
+            0 => "point A".into(),
+            1 => "point C".into(),
+            _ if position < 2 + key.commitments.len() => format!("commitment {}", position - 2),
+            _ => "the proof of knowledge".into(),
+        };
+        let (g1, g2): (Vec<_>, Vec<_>) =
+            read.iter().map(|(file, _)| (&file.g1[..], std::slice::from_ref(&file.b))).unzip();
+        let g1 = Points::new(&*engine.g1, key.reader.format, PROOF).lists(&g1, name);
+        let g2 = Points::new(&*engine.g2, key.reader.format, PROOF).lists(&g2, |_| "point B".into());
+        let proofs = read.into_iter().zip(g1).zip(g2).map(|(((_, statement), g1), g2)| {
+            let mut proof = Proof { statement, g1: g1?, b: g2?[0] };
+            if let Some(hash) = self.hash {
+                commitment::derive_inputs(hash, &key.commitments, &proof.g1[2..], &mut proof.statement.inputs);
+            }
+            Ok(proof)
+        });
+        proofs.collect()
+    }
+
+    /// A proof of knowledge is an equation of its own: under one weight, its error could cancel the
+    /// proof's.
+    fn check(&self, proofs: &[Proof<C>]) -> Vec<bool> {
+        let (keys, public) = (&self.key.commitments, self.key.reader.inputs);
+        let mut equations: Vec<_> = proofs.iter().map(|proof| self.equation(proof)).collect();
+        if !keys.is_empty() {
+            equations.extend(proofs.iter().map(|Proof { statement, g1, .. }| {
+                commitment::knowledge(keys, &g1[2..], &statement.inputs[public..], &g1[2 + keys.len()])
+            }));
+        }
+        let holds = self.context.hold(&equations);
+        (0..proofs.len()).map(|proof| holds[proof..].iter().step_by(proofs.len()).all(|&holds| holds)).collect()
+    }
+
+    fn equation<'a>(&'a self, Proof { statement, g1, b }: &'a Proof<C>) -> Linear<'a, C> {
+        let PreparedKey { alpha_beta, minus_gamma, minus_delta, ic, commitments, reader, .. } = &*self.key;
+        let summands = ic[..1].iter().chain(&statement.sums).chain(&g1[2..][..commitments.len()]);
+        let inputs =
+            statement.inputs.iter().zip(&ic[1..]).skip(if statement.sums.is_empty() { 0 } else { reader.inputs });
+        let terms = [Term::plain(&g1[0], b), Term::plain(&g1[1], minus_delta)]
+            .into_iter()
+            .chain(summands.map(|point| Term::plain(point, minus_gamma)))
+            .chain(inputs.map(|(&coefficient, g1)| Term { coefficient, g1, g2: minus_gamma }));
+        Linear { terms: terms.collect(), equals: Some(alpha_beta) }
+    }
+}

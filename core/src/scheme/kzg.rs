@@ -1,0 +1,127 @@
+//! Openings of Kate, Zaverucha and Goldberg's polynomial commitments.
+//!
+//! The check e(C − yG, H) = e(π, τH − zH) is made as e(C − yG + zπ, H) e(π, −τH) = 1. Its points of
+//! G2 are the same for every opening, so any number merge to two pairs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ark_ff::PrimeField;
+use bytes::Bytes;
+
+use super::decode::{Decoded, Decoder, located};
+use super::{Context, Scheme, scalar, stage, times};
+use crate::answer::{ItemError, Reason, Verdict};
+use crate::batch::{Linear, Term};
+use crate::encoding::Encoding;
+use pairingd_curves::curve::field::Fp2;
+use pairingd_curves::curve::{Affine, Group, PairingCurve, bls12_381};
+
+/// τH of the EIP-4844 ceremony: the second G2 point of its `trusted_setup.txt`.
+pub const ETHEREUM: Affine<bls12_381::G2> = Affine {
+    x: Fp2::from_hex([
+        "185cbfee53492714734429b7b38608e23926c911cceceac9a36851477ba4c60b087041de621000edc98edada20c1def2",
+        "15bfd7dd8cdeb128843bc287230af38926187075cbfbefa81009a2ce615ac53d2914e5870cb452d2afaaab24f3499f72",
+    ]),
+    y: Fp2::from_hex([
+        "14353bdb96b626dd7d5ee8599d1fca2131569490e28de18e82451a496a9c9794ce26d105941f383ee689bfbbb832a99",
+        "1666c54b0a32529503432fcae0181b4bef79de09fc63671fda5ed1ba9bfa07899495346f3d7ac9cd23048ef30d0a154f",
+    ]),
+};
+
+/// The claim that a committed polynomial takes the value `y` at `z`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct KzgOpening {
+    /// A point of G1, or the identity.
+    pub commitment: Bytes,
+    /// Big-endian, as long as the group order, and below it.
+    pub z: Bytes,
+    /// Likewise.
+    pub y: Bytes,
+    /// A point of G1, or the identity.
+    pub proof: Bytes,
+}
+
+pub struct VerifyKzg<C: PairingCurve> {
+    context: Arc<Context<C>>,
+    encoding: Encoding,
+    minus_tau: Affine<C::G2>,
+}
+
+struct Opening<C: PairingCurve> {
+    commitment: Affine<C::G1>,
+    z: C::Scalar,
+    y: C::Scalar,
+    proof: Affine<C::G1>,
+}
+
+impl<C: PairingCurve> VerifyKzg<C> {
+    pub fn new(context: Arc<Context<C>>, encoding: Encoding, tau: Affine<C::G2>) -> Self {
+        Self { context, encoding, minus_tau: -tau }
+    }
+
+    pub fn decode(context: Arc<Context<C>>, encoding: Encoding, tau_g2: &[u8]) -> Result<Self, ItemError> {
+        let decoder = Decoder { group: &*context.engine.g2, encoding, cache: Some(&context.keys) };
+        let tau = located(decoder.points(&[tau_g2])[0], || "tau_g2".into())?;
+        if tau.is_identity_vartime() {
+            let message = "it is the identity, with which anyone can open a commitment to any value";
+            return Err(ItemError::new(Reason::IdentityPoint, "tau_g2", message));
+        }
+        if tau.x == C::G2::GENERATOR.x {
+            let message = "it is the generator or its negative, with which anyone can open a commitment to any \
+                           value: give the setup's second point of G2";
+            return Err(ItemError::new(Reason::BadEncoding, "tau_g2", message));
+        }
+        Ok(Self::new(context, encoding, tau))
+    }
+}
+
+impl<C: PairingCurve> Scheme for VerifyKzg<C> {
+    type Item = KzgOpening;
+    type Answer = Verdict;
+
+    fn cost(&self, _: &KzgOpening) -> Duration {
+        let group = &*self.context.engine.g1;
+        times(group.costs().validate + group.costs().weight, 2) + scalar::cost_of_term(group)
+    }
+
+    fn answer(&self, items: &[&KzgOpening]) -> Vec<Verdict> {
+        let decoder = Decoder { group: &*self.context.engine.g1, encoding: self.encoding, cache: None };
+        let points = decoder.lists(items.iter().map(|item| [&item.commitment[..], &item.proof].into_iter()).collect());
+        let openings = items.iter().zip(&points).map(|(item, points)| Opening::<C>::new(item, points)).collect();
+        let holds = stage::on_sound(openings, |openings| {
+            let (g, h) = (&C::G1::GENERATOR, &C::G2::GENERATOR);
+            let equations = openings.iter().map(|Opening { commitment, z, y, proof }| Linear {
+                terms: vec![
+                    Term::plain(commitment, h),
+                    Term { coefficient: -*y, g1: g, g2: h },
+                    Term { coefficient: *z, g1: proof, g2: h },
+                    Term::plain(proof, &self.minus_tau),
+                ],
+                equals: None,
+            });
+            self.context.hold(&equations.collect::<Vec<_>>())
+        });
+        holds.into_iter().map(Verdict::of).collect()
+    }
+}
+
+impl<C: PairingCurve> Opening<C> {
+    fn new(item: &KzgOpening, points: &[Decoded<C::G1>]) -> Result<Self, ItemError> {
+        Ok(Self {
+            commitment: located(points[0], || "commitment".into())?,
+            z: read_scalar("z", &item.z)?,
+            y: read_scalar("y", &item.y)?,
+            proof: located(points[1], || "proof".into())?,
+        })
+    }
+}
+
+fn read_scalar<F: PrimeField>(field: &str, bytes: &[u8]) -> Result<F, ItemError> {
+    let length = scalar::bytes::<F>();
+    if bytes.len() != length {
+        let message = format!("it has {} bytes, where a big-endian scalar has {length}", bytes.len());
+        return Err(ItemError::new(Reason::BadLength, field, message));
+    }
+    scalar::canonical(&scalar::big_endian(bytes)).ok_or_else(|| scalar::out_of_range(field, "it"))
+}
