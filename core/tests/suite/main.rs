@@ -14,6 +14,7 @@ mod large_items;
 mod pairings;
 mod points;
 mod recovery;
+mod scalar_engine;
 mod signatures;
 mod signing;
 mod support;

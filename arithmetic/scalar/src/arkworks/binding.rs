@@ -1,4 +1,4 @@
-//! arkworks' types for each curve and group, and what their operations cost.
+//! arkworks' types for each curve and group, and estimates of what their operations cost.
 
 use std::time::Duration;
 
@@ -94,17 +94,17 @@ impl GroupBinding for bls12_377::G1 {
 
 impl GroupBinding for bls12_377::G2 {
     type Config = ark_bls12_377::g2::Config;
-    const COSTS: GroupCosts = group_costs(550, 1900, 130, 0);
+    const COSTS: GroupCosts = group_costs(700, 1900, 130, 0);
 }
 
 impl PairingBinding for bw6_761::Bw6_761 {
     type Pairing = BW6<super::bw6_761::Config>;
-    const COSTS: PairingCosts = pairing_costs(1700, 3000, 1700, 330);
+    const COSTS: PairingCosts = pairing_costs(2400, 4200, 2600, 500);
 }
 
 impl GroupBinding for bw6_761::G1 {
     type Config = ark_bw6_761::g1::Config;
-    const COSTS: GroupCosts = group_costs(900, 2000, 130, 0);
+    const COSTS: GroupCosts = group_costs(1400, 3000, 200, 0);
 }
 
 impl GroupBinding for bw6_761::G2 {
@@ -124,5 +124,5 @@ impl GroupBinding for fp254bnb::G1 {
 
 impl GroupBinding for fp254bnb::G2 {
     type Config = super::fp254bnb::G2Config;
-    const COSTS: GroupCosts = group_costs(200, 900, 60, 0);
+    const COSTS: GroupCosts = group_costs(300, 900, 60, 0);
 }

@@ -5,6 +5,8 @@ mod ethereum;
 mod hash_to_curve;
 mod hashing;
 mod ietf;
+mod other_curves;
+mod precompiles;
 mod timelock;
 
 use std::io::Write;
