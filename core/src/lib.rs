@@ -29,6 +29,8 @@
 mod answer;
 mod backend;
 mod batch;
+#[doc(hidden)]
+pub mod bench;
 mod contexts;
 mod encoding;
 mod engines;

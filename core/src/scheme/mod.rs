@@ -5,7 +5,7 @@ pub mod cache;
 pub mod decode;
 pub mod groth16;
 pub mod group;
-mod hash;
+pub mod hash;
 pub mod ibe;
 pub mod key;
 pub mod kzg;

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bench;
 mod check;
 mod health;
 mod ibe;
@@ -32,6 +33,8 @@ enum Command {
     Health(health::Args),
     /// Send traffic to a server, check every answer, and report throughput and latency
     Load(load::Options),
+    /// Time the arithmetic on this machine, for each curve and engine
+    Bench(bench::Args),
     /// Make and manage the keys in a keyring
     #[command(subcommand)]
     Keys(keys::Command),
@@ -55,6 +58,7 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Health(args) => health::run(args),
         Command::Load(options) => load::run(&options),
+        Command::Bench(args) => bench::run(&args),
         Command::Keys(command) => keys::run(command),
         Command::Ibe(command) => ibe::run(command),
         Command::Config(ConfigCommand::Check(args)) => check::run(&args),

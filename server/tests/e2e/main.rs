@@ -2,6 +2,7 @@
 
 mod access;
 mod authority;
+mod bench;
 mod bls;
 mod callers;
 mod cli;

@@ -1,0 +1,81 @@
+//! `pairingd bench`.
+
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use pairingd_core::{Backend, Curve, bench};
+
+use super::say;
+
+/// Work is repeated for this long between two readings of the clock, so that they count for nothing.
+const SHORTEST_SAMPLE: Duration = Duration::from_micros(100);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this curve; may be repeated [default: all]
+    #[arg(long = "curve", value_name = "CURVE", ignore_case = true, value_parser = curve_parser())]
+    curves: Vec<Curve>,
+    /// Elements in a batch, terms in an MSM and pairs in a long product, up to 4096
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
+    batch: usize,
+    /// How long to repeat each operation; with 0, as briefly as can be
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    millis: u16,
+}
+
+fn curve_parser() -> impl TypedValueParser<Value = Curve> {
+    PossibleValuesParser::new(Curve::ALL.iter().map(|curve| curve.name())).try_map(|name| {
+        Curve::ALL.iter().copied().find(|curve| curve.name().eq_ignore_ascii_case(&name)).ok_or("no such curve")
+    })
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let mut backends = vec![Backend::Scalar, Backend::detect()];
+    backends.dedup();
+    say(&format!(
+        "Microseconds per element of a batch of {}, on one core: the fastest of the runs in {} ms.\n\
+         Rows beyond Fr start and end with plain affine coordinates or coefficients. So they include\n\
+         the conversions, which are most of an addition. A dash: the curve has no such operation.",
+        args.batch, args.millis,
+    ));
+    if cfg!(debug_assertions) {
+        say("This is a debug build, which is several times slower than a release.");
+    }
+    for &curve in Curve::ALL.iter().filter(|curve| args.curves.is_empty() || args.curves.contains(curve)) {
+        let mut lines = vec![format!("\n{:<24}", curve.name())];
+        for &backend in &backends {
+            lines[0] += &format!("{:>14}", backend.name());
+            let mut row = 0;
+            bench::visit(curve, backend, args.batch, &mut |name, batch| {
+                row += 1;
+                if row == lines.len() {
+                    lines.push(format!("{name:<24}"));
+                }
+                let time = batch.map(|batch| fastest(batch, Duration::from_millis(args.millis.into())));
+                let cell = time.map_or("-".into(), |seconds| three_figures(1e6 * seconds / args.batch as f64));
+                lines[row] += &format!("{cell:>14}");
+            })?;
+        }
+        say(&lines.join("\n"));
+    }
+    Ok(())
+}
+
+/// In seconds. Other work on the machine only ever adds time, so the least is the best estimate.
+fn fastest(batch: &dyn Fn(), budget: Duration) -> f64 {
+    let (began, mut repeats, mut least) = (Instant::now(), 1, f64::INFINITY);
+    while least.is_infinite() || began.elapsed() < budget {
+        let start = Instant::now();
+        (0..repeats).for_each(|_| batch());
+        match start.elapsed() {
+            sample if sample < SHORTEST_SAMPLE => repeats *= 2,
+            sample => least = least.min(sample.as_secs_f64() / f64::from(repeats)),
+        }
+    }
+    least
+}
+
+fn three_figures(value: f64) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("{value:.decimals$}")
+}
