@@ -44,10 +44,6 @@ impl Backend {
         scalar: fn() -> Engine<C>,
         vector: fn(Kind) -> Option<Engine<C>>,
     ) -> Result<Engine<C>, SetupError> {
-        // TODO: until the vector engine has every curve.
-        if C::ID != crate::Curve::Bls12_381 {
-            return Ok(scalar());
-        }
         let vector = |kind| self.tested(vector(kind).ok_or(SetupError::UnsupportedCpu)?);
         match self {
             Self::Avx512Ifma => Ok(adaptive::engine(vector(Kind::Ifma)?, Self::Scalar.tested(scalar())?)),

@@ -79,10 +79,14 @@ impl Group for G2 {
     type Scalar = ark_bls12_377::Fr;
     const CURVE: Curve = Bls12_377::ID;
     const NUMBER: u8 = 2;
-    const B: Constant<Fp2> = Constant::Full(Fp2::from_hex([
-        "0",
-        "10222f6db0fd6f343bd03737460c589dc7b4f91cd5fd889129207b63c6bf8000dd39e5c1ccccccd1c9ed9999999999a",
-    ]));
+    const B: Constant<Fp2> = Constant::Quotient {
+        numerator: [1, 0],
+        denominator: Bls12_377::XI,
+        value: Fp2::from_hex([
+            "0",
+            "10222f6db0fd6f343bd03737460c589dc7b4f91cd5fd889129207b63c6bf8000dd39e5c1ccccccd1c9ed9999999999a",
+        ]),
+    };
     const GENERATOR: Affine<Self> = Affine {
         x: Fp2::from_hex([
             "18480be71c785fec89630a2a3841d01c565f071203e50317ea501f557db6b9b71889f52bb53540274e3e48f7c005196",

@@ -71,10 +71,14 @@ impl Group for G2 {
     type Scalar = ark_bn254::Fr;
     const CURVE: Curve = Bn254::ID;
     const NUMBER: u8 = 2;
-    const B: Constant<Fp2> = Constant::Full(Fp2::from_hex([
-        "2b149d40ceb8aaae81be18991be06ac3b5b4c5e559dbefa33267e6dc24a138e5",
-        "9713b03af0fed4cd2cafadeed8fdf4a74fa084e52d1852e4a2bd0685c315d2",
-    ]));
+    const B: Constant<Fp2> = Constant::Quotient {
+        numerator: [3, 0],
+        denominator: Bn254::XI,
+        value: Fp2::from_hex([
+            "2b149d40ceb8aaae81be18991be06ac3b5b4c5e559dbefa33267e6dc24a138e5",
+            "9713b03af0fed4cd2cafadeed8fdf4a74fa084e52d1852e4a2bd0685c315d2",
+        ]),
+    };
     const GENERATOR: Affine<Self> = Affine {
         x: Fp2::from_hex([
             "1800deef121f1e76426a00665e5c4479674322d4f75edadd46debd5cd992f6ed",

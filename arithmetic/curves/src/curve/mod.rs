@@ -101,18 +101,27 @@ pub trait Group: Plain {
     const BETA: Fp<<Self::Field as Field>::Prime>;
 }
 
-/// A constant of a curve. Multiplying by a small one takes only additions.
+/// A constant of a curve, made of integers so small that multiplying by them takes only additions.
 #[derive(Clone, Copy)]
 pub enum Constant<F> {
     /// c₀ + c₁u.
     Small([i64; 2]),
-    Full(F),
+    /// A quotient of two small constants, and its value.
+    Quotient { numerator: [i64; 2], denominator: [i64; 2], value: F },
 }
 
 impl<F: Field> Constant<F> {
+    /// The numerator and the denominator.
+    pub const fn fraction(self) -> [[i64; 2]; 2] {
+        match self {
+            Self::Small(numerator) => [numerator, [1, 0]],
+            Self::Quotient { numerator, denominator, .. } => [numerator, denominator],
+        }
+    }
+
     pub fn value(self) -> F {
         match self {
-            Self::Full(value) => value,
+            Self::Quotient { value, .. } => value,
             Self::Small(small) => {
                 let mut value = F::small(small.map(i64::unsigned_abs));
                 let negated = value.negated();

@@ -2,16 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Group, Hashable};
+use pairingd_curves::engine::{GroupCosts, GroupEngine, NotMember, Weighted};
+use pairingd_curves::secret::{Secret, wipe};
 use zeroize::Zeroizing;
 
 use super::strands::{self, Bundle, vectors};
-use crate::field::{Field, InLanes, Roots};
-use crate::group::{Coordinate, Digits, Multiples, Point, linear_combination, map_to_curve};
+use crate::additive::Additive;
+use crate::family::Sides;
+use crate::field::{Field, InLanes};
+use crate::group::buckets::{self, Plan};
+use crate::group::{Layout, Point, Walk};
 use crate::lanes::{Lanes, WIDTH};
-use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Group, Hashable};
-use pairingd_curves::engine::NotMember;
-use pairingd_curves::engine::{GroupCosts, GroupEngine, Weighted};
-use pairingd_curves::secret::{Secret, wipe};
+use crate::straus::{Digits, Multiples, linear_combination};
 
 /// Points are validated and hashed this many at a time, which keeps their state in the cache.
 const BLOCK: usize = 16 * WIDTH;
@@ -20,17 +23,42 @@ const SUM_DEPTHS: RangeInclusive<usize> = 8..=64;
 /// A term's multiples take up to 24 KiB.
 const WEIGHTED_DEPTHS: RangeInclusive<usize> = 1..=16;
 
-/// The fields are what differs among families of curves.
+type Test<T> = fn(&T) -> Option<Sides<T>>;
+
+/// The fields are what differs between G1 and G2, and among families of curves.
 pub struct VectorGroup<L: Lanes, G: Group<Field: InLanes>> {
-    pub in_subgroup: fn(&Point<L, G>) -> L::Mask,
-    pub clear_cofactor: fn(&Point<L, G>) -> Point<L, G>,
+    pub endomorphism: fn(&Point<L, G>) -> Point<L, G>,
+    pub test: Test<Walk<L, G>>,
+    pub clear_cofactor: fn(&Walk<L, G>) -> Walk<L, G>,
     pub costs: GroupCosts,
 }
 
-impl<L: Lanes, G: Group<Field: InLanes>> GroupEngine<G> for VectorGroup<L, G>
-where
-    Coordinate<L, G>: Roots<L>,
-{
+impl<L: Lanes, G: Group<Field: InLanes>> VectorGroup<L, G> {
+    fn walk(&self, point: Point<L, G>, layout: Layout) -> Walk<L, G> {
+        Walk { point, layout, endomorphism: self.endomorphism }
+    }
+
+    fn by_straus(&self, rows: &[&[Weighted<G>]]) -> Vec<Affine<G>> {
+        let nothing = Weighted::short(Affine::identity(), 0);
+        let sum = |bundle: &Bundle<Weighted<G>>| {
+            bundle.combination(&nothing, |term| &term.weight, |terms| Point::import(terms.map(|term| &term.point)))
+        };
+        let partial = strands::fold(rows, WEIGHTED_DEPTHS, |bundles| {
+            Point::<L, G>::export_each(&Vec::from_iter(bundles.iter().map(sum)))
+        });
+        strands::join(partial, nothing.point, |rows| self.sums_vartime(rows))
+    }
+}
+
+/// The plan for a row that is long enough for buckets to beat Straus's method.
+fn bucket_plan<G: Group>(row: &[Weighted<G>]) -> Option<Plan> {
+    let bits = row.iter().map(|term| term.weight.bits()).max().filter(|_| row.len() > WIDTH)?;
+    // A table and an addition for each four bits, and a share of the doublings.
+    let by_straus = row.len() * (8 + bits / 4 + bits / 16) / WIDTH;
+    Some(Plan::cheapest(row.len(), bits)).filter(|plan| plan.cost < by_straus)
+}
+
+impl<L: Lanes, G: Group<Field: InLanes>> GroupEngine<G> for VectorGroup<L, G> {
     fn costs(&self) -> GroupCosts {
         self.costs
     }
@@ -40,9 +68,12 @@ where
         for block in claims.chunks(BLOCK) {
             let points = Point::<L, G>::decompress_each(&vectors(block).collect::<Vec<_>>());
             for (claims, (point, on_curve)) in block.chunks(WIDTH).zip(&points) {
-                let (on_curve, in_subgroup) = (L::reveal(*on_curve), L::reveal((self.in_subgroup)(point)));
-                let y = point.y.export();
-                results.extend(claims.iter().enumerate().map(|(lane, claim)| {
+                let layout = Layout::of(claims.len());
+                let sides = (self.test)(&self.walk(*point, layout));
+                let in_subgroup = sides.map_or([true; WIDTH], |[a, b]| L::reveal(a.point.equals_finite(&b.point)));
+                let (on_curve, y) = (L::reveal(*on_curve), point.y.export());
+                results.extend(claims.iter().enumerate().map(|(i, claim)| {
+                    let lane = layout.lane(i);
                     match (on_curve[lane], in_subgroup[lane]) {
                         (false, _) => Err(NotMember::NotOnCurve),
                         (true, false) => Err(NotMember::NotInSubgroup),
@@ -68,18 +99,18 @@ where
     }
 
     fn weighted_sums_vartime(&self, rows: &[&[Weighted<G>]]) -> Vec<Affine<G>> {
-        let nothing = Weighted::short(Affine::identity(), 0);
-        let sum = |bundle: &Bundle<Weighted<G>>| {
-            let bytes = bundle.steps(&nothing).flatten().map(|term| term.weight.bits().div_ceil(8)).max().unwrap_or(1);
-            let digits = |terms: [&Weighted<G>; WIDTH]| Digits::new(terms.map(|term| &term.weight.0[..]), 8 * bytes);
-            let multiples = |terms: [&Weighted<G>; WIDTH]| Multiples::of(&Point::import(terms.map(|term| &term.point)));
-            let digits: Vec<_> = bundle.steps(&nothing).map(digits).collect();
-            linear_combination::<L, G>(&bundle.steps(&nothing).map(multiples).zip(&digits).collect::<Vec<_>>())
-        };
-        let partial = strands::fold(rows, WEIGHTED_DEPTHS, |bundles| {
-            Point::export_each(&Vec::from_iter(bundles.iter().map(sum)))
-        });
-        strands::join(partial, nothing.point, |rows| self.sums_vartime(rows))
+        let (mut short, mut positions, mut long) = (rows.to_vec(), Vec::new(), Vec::new());
+        for (position, row) in short.iter_mut().enumerate() {
+            if let Some(plan) = bucket_plan(row) {
+                positions.push(position);
+                long.push(buckets::sum::<L, G>(std::mem::take(row), plan));
+            }
+        }
+        let mut sums = self.by_straus(&short);
+        for (position, sum) in positions.into_iter().zip(Point::export_each(&long).into_iter().step_by(WIDTH)) {
+            sums[position] = sum;
+        }
+        sums
     }
 
     fn map_to_group(&self, inputs: &[[G::Field; 2]]) -> Vec<Affine<G>>
@@ -89,11 +120,13 @@ where
         let mut points = Vec::with_capacity(inputs.len().div_ceil(WIDTH));
         for block in inputs.chunks(BLOCK) {
             let import = |inputs: [&[G::Field; 2]; WIDTH]| [0, 1].map(|i| Field::import(inputs.map(|both| &both[i])));
-            let mapped = map_to_curve::<L, G>(&vectors(block).flat_map(import).collect::<Vec<_>>());
-            points.extend(mapped.as_chunks().0.iter().map(|[a, b]| (self.clear_cofactor)(&a.plus(b))));
+            let mapped = Point::<L, G>::map_each(&vectors(block).flat_map(import).collect::<Vec<_>>());
+            for (inputs, [a, b]) in block.chunks(WIDTH).zip(mapped.as_chunks().0) {
+                points.push((self.clear_cofactor)(&self.walk(a.plus(b), Layout::of(inputs.len()))).point);
+            }
         }
         let mut points = Point::export_each(&points);
-        points.truncate(inputs.len());
+        strands::keep_dealt(&mut points, inputs.len());
         points
     }
 
@@ -111,7 +144,7 @@ where
         };
         let projective: Vec<_> = vectors(terms).map(multiply).collect();
         let mut products = Zeroizing::new(Point::export_each(&projective));
-        products.truncate(terms.len());
+        strands::keep_dealt(&mut products, terms.len());
         wipe(projective);
         products
     }

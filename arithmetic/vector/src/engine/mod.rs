@@ -1,46 +1,41 @@
 //! The engine on eight lanes: it deals rows of any length into vectors, and collects the results.
 
+mod costs;
 mod group;
 mod pairing;
 mod strands;
 
-use std::time::Duration;
+use std::marker::PhantomData;
 
+use pairingd_curves::curve::{Group, PairingCurve};
+use pairingd_curves::engine::Engine;
+
+use crate::family::Family;
+use crate::field::{Field, InLanes};
+use crate::group::psi;
 use crate::lanes::Lanes;
-use crate::{group::bls12 as groups, pairing::bls12 as ate};
 use group::VectorGroup;
 use pairing::VectorPairing;
-use pairingd_curves::curve::bls12_381::Bls12_381;
-use pairingd_curves::engine::{Engine, GroupCosts, PairingCosts};
 
-pub fn bls12_381<L: Lanes>() -> Engine<Bls12_381> {
-    let costs = |[validate, add, weight, map, mul_secret]: [u64; 5]| GroupCosts {
-        validate: Duration::from_nanos(validate),
-        add: Duration::from_nanos(add),
-        weight: Duration::from_nanos(weight),
-        map: Duration::from_nanos(map),
-        mul_secret: Duration::from_nanos(mul_secret),
-    };
+pub fn new<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>>() -> Engine<C> {
+    let (g1_costs, g2_costs, pairing_costs) = costs::of(C::ID);
     Engine {
-        g1: Box::new(VectorGroup {
-            in_subgroup: groups::in_g1::<L, Bls12_381>,
-            clear_cofactor: groups::clear_g1::<L, Bls12_381>,
-            costs: costs([9_000, 100, 4_500, 9_500, 11_000]),
+        g1: Box::new(VectorGroup::<L, C::G1> {
+            endomorphism: |p| p.endomorphism(&Field::constant(&C::G1::BETA)),
+            test: F::test_g1,
+            clear_cofactor: F::clear_g1,
+            costs: g1_costs,
         }),
-        g2: Box::new(VectorGroup {
-            in_subgroup: groups::in_g2::<L, Bls12_381>,
-            clear_cofactor: groups::clear_g2::<L, Bls12_381>,
-            costs: costs([12_500, 220, 5_000, 26_000, 26_000]),
+        g2: Box::new(VectorGroup::<L, C::G2> {
+            endomorphism: psi::<L, C>,
+            test: |q| Some(F::test_g2_or_gt(q)),
+            clear_cofactor: F::clear_g2,
+            costs: g2_costs,
         }),
-        pairing: Box::new(VectorPairing {
-            miller_loop: ate::miller_loop::<L, Bls12_381>,
-            final_exp: ate::final_exp::<L, Bls12_381>,
-            costs: PairingCosts {
-                pair: Duration::from_micros(21),
-                product: Duration::from_micros(50),
-                validate: Duration::from_micros(10),
-                weight: Duration::from_micros(10),
-            },
+        pairing: Box::new(VectorPairing::<L, C, F> {
+            schedule: F::schedule(),
+            costs: pairing_costs,
+            types: PhantomData,
         }),
     }
 }

@@ -1,33 +1,58 @@
-//! The pairing in lanes.
+//! The pairing in lanes: eight values in a vector or, when there are few, one value across it.
 
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use super::strands::{self, Bundle, vectors};
-use crate::field::{InLanes, Sextic};
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, Coefficients, Gt, Miller, PairingCurve, PointPair};
+use pairingd_curves::engine::{PairingCosts, PairingEngine, Weight};
+
+use super::strands::{self, Bundle, keep_dealt, vectors};
+use crate::additive::Additive;
+use crate::family::{Family, qth_power};
+use crate::field::{Gammas, InLanes, Sextic};
+use crate::group::Layout;
 use crate::lanes::{Lanes, WIDTH};
-use crate::pairing::Pair;
-use pairingd_curves::curve::{Affine, Gt, Miller, PairingCurve, PointPair};
-use pairingd_curves::engine::{PairingCosts, PairingEngine};
+use crate::pairing::{Pair, Schedule, miller_loop, spread_miller_loop};
 
 /// A pair's state takes 7 KiB, and the loop walks over all of them for each bit.
 const MILLER_DEPTHS: RangeInclusive<usize> = 1..=40;
 /// At least 8, so that multiplying the strands' results soon comes to an end.
 const PRODUCT_DEPTHS: RangeInclusive<usize> = 8..=64;
+/// A term's powers take 48 KiB.
+const POWER_DEPTHS: RangeInclusive<usize> = 1..=8;
 /// This many final exponentiations share an inversion, and their state stays in the cache.
 const BLOCK: usize = 16 * WIDTH;
 
-type MillerLoop<L, C> = fn(&mut [Pair<L, C>]) -> Sextic<L, C>;
-/// It takes a value and its inverse.
-type FinalExp<L, C> = fn(&Sextic<L, C>, &Sextic<L, C>) -> Sextic<L, C>;
+// The most work that is faster spread across the lanes.
 
-/// The fields are what differs among families of curves.
-pub struct VectorPairing<L: Lanes, C: PairingCurve<Base: InLanes>> {
-    pub miller_loop: MillerLoop<L, C>,
-    pub final_exp: FinalExp<L, C>,
+/// Pairs plus rows: a line and a squaring cost about the same.
+const SPREAD_MILLER_WORK: usize = 8;
+const SPREAD_FACTORS: usize = 32;
+const SPREAD_EXPONENTIATIONS: usize = 3;
+
+pub struct VectorPairing<L, C, F> {
+    pub schedule: Schedule,
     pub costs: PairingCosts,
+    pub types: PhantomData<fn(L, C, F)>,
 }
 
-impl<L: Lanes, C: PairingCurve<Base: InLanes>> PairingEngine<C> for VectorPairing<L, C> {
+impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> VectorPairing<L, C, F> {
+    fn pairs(&self, pairs: [&PointPair<C>; WIDTH]) -> Pair<L, C> {
+        Pair::import(pairs, F::addends, self.schedule.start)
+    }
+
+    fn spread_miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
+        let (pairs, gammas) = (rows.concat(), Gammas::<L, C>::new());
+        let owners: Vec<_> = rows.iter().enumerate().flat_map(|(owner, row)| row.iter().map(move |_| owner)).collect();
+        let mut products = vec![gammas.import(&Miller::<C>::one().0); rows.len()];
+        let mut pairs = self.pairs(Layout::of(pairs.len()).deal(&pairs));
+        spread_miller_loop(&self.schedule, &mut pairs, &owners, &mut products);
+        products.iter().map(|product| Miller(product.export())).collect()
+    }
+}
+
+impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> for VectorPairing<L, C, F> {
     fn costs(&self) -> PairingCosts {
         self.costs
     }
@@ -37,9 +62,13 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> PairingEngine<C> for VectorPairin
     }
 
     fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
+        if terms(rows) > 0 && terms(rows) + rows.len() <= SPREAD_MILLER_WORK {
+            return self.spread_miller_loops(rows);
+        }
         let trivial = PointPair { g1: Affine::identity(), g2: Affine::identity() };
         let run = |bundle: &Bundle<PointPair<C>>| {
-            (self.miller_loop)(&mut bundle.steps(&trivial).map(Pair::import).collect::<Vec<_>>()).export().map(Miller)
+            let mut pairs: Vec<_> = bundle.steps(&trivial).map(|pairs| self.pairs(pairs)).collect();
+            miller_loop(&self.schedule, &mut pairs).export().map(Miller)
         };
         let partial = strands::fold(rows, MILLER_DEPTHS, |bundles| bundles.iter().flat_map(run).collect());
         strands::join(partial, Miller::one(), |rows| self.products(rows))
@@ -47,6 +76,11 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> PairingEngine<C> for VectorPairin
 
     fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>> {
         let one = Miller::one();
+        if terms(rows) <= SPREAD_FACTORS {
+            let gammas = Gammas::<L, C>::new();
+            let product = |row: &&[Miller<C>]| row.iter().map(|f| gammas.import(&f.0)).reduce(|a, b| a.plus(&b));
+            return rows.iter().map(|row| product(row).map_or(one, |product| Miller(product.export()))).collect();
+        }
         let run = |bundle: &Bundle<Miller<C>>| {
             let product = bundle.steps(&one).map(import::<L, C>).reduce(|product, factor| product.mul(&factor));
             product.map_or([one; WIDTH], |product| product.export().map(Miller))
@@ -55,25 +89,60 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> PairingEngine<C> for VectorPairin
         strands::join(partial, one, |rows| self.products(rows))
     }
 
-    fn are_in_gt(&self, _: &[pairingd_curves::curve::Coefficients<C>]) -> Vec<bool> {
-        todo!()
-    }
-
-    fn powers_vartime(&self, _: &[&[(Gt<C>, pairingd_curves::engine::Weight)]]) -> Vec<Gt<C>> {
-        todo!()
-    }
-
     fn final_exps(&self, values: &[Miller<C>]) -> Vec<Gt<C>> {
+        let (in_lanes, spread) = split_off_few(values);
         let mut results = Vec::with_capacity(values.len().next_multiple_of(WIDTH));
-        for block in values.chunks(BLOCK) {
+        for block in in_lanes.chunks(BLOCK) {
             let block: Vec<_> = vectors(block).map(import::<L, C>).collect();
             for (value, inverse) in block.iter().zip(&Sextic::inverses(&block)) {
-                results.extend((self.final_exp)(value, inverse).export().map(Gt));
+                results.extend(F::final_exp(value, inverse).export().map(Gt));
             }
         }
-        results.truncate(values.len());
+        keep_dealt(&mut results, in_lanes.len());
+        let gammas = Gammas::<L, C>::new();
+        let spread = spread.iter().map(|value| gammas.import(&value.0));
+        results.extend(spread.map(|value| Gt(F::final_exp(&value, &value.inverse_vartime()).export())));
         results
     }
+
+    /// The cyclotomic subgroup is where f^(q² − q + 1) = 1. Outside it the family's test computes
+    /// nonsense, which does not count.
+    fn are_in_gt(&self, claims: &[Coefficients<C>]) -> Vec<bool> {
+        let mut members = Vec::with_capacity(claims.len().next_multiple_of(WIDTH));
+        for claims in vectors(claims) {
+            let f = Sextic::<L, C>::import(claims);
+            let once = qth_power::<C, _>(&f);
+            let cyclotomic = [qth_power::<C, _>(&once).mul(&f).export(), once.export()];
+            let tested = F::test_g2_or_gt(&f).map(|side| side.export());
+            members.extend((0..WIDTH).map(|lane| {
+                let is_zero = *claims[lane] == [C::Base::zero(); 6];
+                !is_zero && [&cyclotomic, &tested].iter().all(|[a, b]| a[lane] == b[lane])
+            }));
+        }
+        keep_dealt(&mut members, claims.len());
+        members
+    }
+
+    fn powers_vartime(&self, rows: &[&[(Gt<C>, Weight)]]) -> Vec<Gt<C>> {
+        let nothing = (Gt::one(), Weight::short(0));
+        let run = |bundle: &Bundle<(Gt<C>, Weight)>| {
+            let import = |terms: [&(Gt<C>, Weight); WIDTH]| Sextic::<L, C>::import(terms.map(|(base, _)| &base.0));
+            bundle.combination(&nothing, |(_, weight)| weight, import).export().map(Miller)
+        };
+        let partial = strands::fold(rows, POWER_DEPTHS, |bundles| bundles.iter().flat_map(run).collect());
+        let products = strands::join(partial, Miller::one(), |rows| self.products(rows));
+        products.into_iter().map(|product| Gt(product.0)).collect()
+    }
+}
+
+/// Splits off what is left after the full vectors, if that is little.
+fn split_off_few<T>(values: &[T]) -> (&[T], &[T]) {
+    let left = values.len() % WIDTH;
+    values.split_at(values.len() - if left <= SPREAD_EXPONENTIATIONS { left } else { 0 })
+}
+
+fn terms<T>(rows: &[&[T]]) -> usize {
+    rows.iter().map(|row| row.len()).sum()
 }
 
 fn import<L: Lanes, C: PairingCurve<Base: InLanes>>(values: [&Miller<C>; WIDTH]) -> Sextic<L, C> {

@@ -7,8 +7,10 @@ use std::array::from_fn;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use crate::group::Layout;
 use crate::lanes::WIDTH;
-use pairingd_curves::engine::rows;
+use crate::straus::{Digits, Multiples, Tabulated, linear_combination};
+use pairingd_curves::engine::{Weight, rows};
 
 /// Eight strands, the longest first. It is not empty.
 pub struct Bundle<'a, T>([&'a [T]; WIDTH]);
@@ -18,11 +20,32 @@ impl<'a, T> Bundle<'a, T> {
     pub fn steps(&self, neutral: &'a T) -> impl Iterator<Item = [&'a T; WIDTH]> {
         (0..self.0[0].len()).map(move |step| self.0.map(|strand| strand.get(step).unwrap_or(neutral)))
     }
+
+    /// Each strand's sum of weighted elements. The bundle's longest weight sets the time.
+    pub fn combination<E: Tabulated>(
+        &self,
+        neutral: &'a T,
+        weight: impl Fn(&T) -> &Weight,
+        import: impl Fn([&T; WIDTH]) -> E,
+    ) -> E {
+        let bits = self.steps(neutral).flatten().map(|term| weight(term).bits()).max().unwrap_or(1);
+        let digits = |terms: [&T; WIDTH]| Digits::new(terms.map(|term| &weight(term).0[..]), bits);
+        let digits: Vec<_> = self.steps(neutral).map(digits).collect();
+        let multiples = self.steps(neutral).map(|terms| Multiples::of(&import(terms)));
+        linear_combination(&multiples.zip(&digits).collect::<Vec<_>>())
+    }
 }
 
-/// Eight elements at a time, with the first repeated in the lanes that the last vector has left.
+/// Eight elements at a time. Those left for the last vector are dealt in their [`Layout`].
 pub fn vectors<T>(elements: &[T]) -> impl Iterator<Item = [&T; WIDTH]> {
-    elements.chunks(WIDTH).map(|chunk| from_fn(|lane| chunk.get(lane).unwrap_or(&chunk[0])))
+    elements.chunks(WIDTH).map(|chunk| Layout::of(chunk.len()).deal(chunk))
+}
+
+/// From the results of all the lanes of [`vectors`], keeps one for each of its `count` elements.
+pub fn keep_dealt<U: Copy>(results: &mut Vec<U>, count: usize) {
+    let (whole, left) = (count - count % WIDTH, count % WIDTH);
+    (0..left).for_each(|i| results[whole + i] = results[whole + Layout::of(left).lane(i)]);
+    results.truncate(count);
 }
 
 /// The results of each row's strands. Their greatest length is chosen from `depths`, and `run`

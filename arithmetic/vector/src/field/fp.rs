@@ -1,5 +1,10 @@
 //! Fp as a [`Field`], and its way into the lanes and out.
 
+use std::array::from_fn;
+use std::ops::RangeInclusive;
+
+use crypto_bigint::Uint;
+
 use super::limbs::{Fp, Wide, unroll};
 use super::modulus::{Montgomery, insert_limb, limb};
 use super::{Field, Half, InLanes, Linear};
@@ -16,6 +21,7 @@ impl<P: Prime> InLanes for canonical::Fp<P> {
 impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     type Element = canonical::Fp<P>;
     type Wide = Wide<L, P>;
+    const ROWS: usize = P::N.div_ceil(WIDTH);
 
     #[inline(always)]
     fn zero() -> Self {
@@ -29,7 +35,7 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
 
     #[inline(always)]
     fn times_small(self, factor: [i64; 2]) -> Self {
-        debug_assert!(factor[1] == 0);
+        assert!(factor[1] == 0);
         self.times(factor[0])
     }
 
@@ -42,6 +48,12 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     fn select(mask: L::Mask, if_set: Self, mut if_clear: Self) -> Self {
         unroll!(i < P::N => if_clear.0[i] = L::select(mask, if_set.0[i], if_clear.0[i]));
         if_clear
+    }
+
+    #[inline(always)]
+    fn shuffle(mut a: Self, b: Self, indices: &[i64; WIDTH]) -> Self {
+        unroll!(i < P::N => a.0[i] = L::shuffle(a.0[i], b.0[i], indices));
+        a
     }
 
     #[inline(always)]
@@ -65,8 +77,7 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     #[inline(always)]
     fn normal(self) -> Self {
         let mut limbs = self.carried_once().0;
-        unroll!(i < P::N - 1 => limbs[i] = limbs[i].bounded(-CARRY..=LIMB_MAX + CARRY));
-        limbs[P::N - 1] = limbs[P::N - 1].bounded(-P::M.top..=2 * P::M.top);
+        unroll!(i < P::N => limbs[i] = limbs[i].bounded(Self::normal_range(i)));
         Self(limbs)
     }
 
@@ -101,6 +112,16 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
         self.power(&exponent)
     }
 
+    fn inverse_of_first_vartime(&self) -> Self {
+        let mut words = self.to_words()[0];
+        match P::MODULUS.len() {
+            ..=4 => invert_vartime::<4>(words.as_mut(), P::MODULUS),
+            5..=6 => invert_vartime::<6>(words.as_mut(), P::MODULUS),
+            _ => invert_vartime::<12>(words.as_mut(), P::MODULUS),
+        }
+        Self::from_words([&words; WIDTH])
+    }
+
     fn is_zero(&self) -> L::Mask {
         let limbs = &self.integer();
         kernel!({
@@ -122,9 +143,47 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     fn export(&self) -> [canonical::Fp<P>; WIDTH] {
         self.to_words().map(|words| Element([words]))
     }
+
+    #[inline(always)]
+    fn scatter(&self, table: &mut [L], starts: &[usize; WIDTH]) {
+        kernel!({
+            let mut blocks = [[L::splat(0); WIDTH]; 2];
+            unroll!(i < P::N => blocks[i / WIDTH][i % WIDTH] = self.0[i].bounded(Self::normal_range(i)));
+            unroll!(row < Self::ROWS => {
+                let block = L::transpose(blocks[row % 2]);
+                unroll!(lane < WIDTH => table[starts[lane % WIDTH] + row] = block[lane % WIDTH]);
+            });
+        })
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, table: &[L], starts: &[usize; WIDTH]) {
+        kernel!({
+            let mut blocks = [[L::splat(0); WIDTH]; 2];
+            unroll!(row < Self::ROWS => {
+                unroll!(lane < WIDTH => blocks[row % 2][lane % WIDTH] = table[starts[lane % WIDTH] + row]);
+                blocks[row % 2] = L::transpose(blocks[row % 2]);
+            });
+            // Intervals cannot follow a limb through two transpositions. Each is back in the
+            // position that it had in `scatter`, which checked the same range.
+            unroll!(i < P::N => self.0[i] = blocks[i / WIDTH][i % WIDTH].assumed(Self::normal_range(i)));
+        })
+    }
+}
+
+/// Zero stays zero.
+fn invert_vartime<const WORDS: usize>(words: &mut [u64], modulus: &[u64]) {
+    let integer = |words: &[u64]| Uint::<WORDS>::from_words(from_fn(|i| words.get(i).copied().unwrap_or(0)));
+    let inverse = integer(words).invert_odd_mod_vartime(&integer(modulus).to_odd().expect("a prime"));
+    words.copy_from_slice(&inverse.unwrap_or(Uint::ZERO).as_words()[..modulus.len()]);
 }
 
 impl<L: Lanes, P: Prime> Fp<L, P> {
+    #[inline(always)]
+    fn normal_range(limb: usize) -> RangeInclusive<i64> {
+        if limb < P::N - 1 { -CARRY..=LIMB_MAX + CARRY } else { -P::M.top..=2 * P::M.top }
+    }
+
     /// From integers below p.
     pub(super) fn from_words(integers: [&P::Words; WIDTH]) -> Self {
         let (integers, r_squared) = &kernel!({

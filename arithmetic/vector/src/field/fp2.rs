@@ -26,6 +26,7 @@ impl<L: Lanes, P: Quadratic> Fp2<L, P> {
 impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
     type Element = canonical::Fp2<P>;
     type Wide = (Wide<L, P>, Wide<L, P>);
+    const ROWS: usize = 2 * Fp::<L, P>::ROWS;
 
     #[inline(always)]
     fn zero() -> Self {
@@ -50,6 +51,11 @@ impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
     #[inline(always)]
     fn select(mask: L::Mask, if_set: Self, if_clear: Self) -> Self {
         Self(Fp::select(mask, if_set.0, if_clear.0), Fp::select(mask, if_set.1, if_clear.1))
+    }
+
+    #[inline(always)]
+    fn shuffle(a: Self, b: Self, indices: &[i64; WIDTH]) -> Self {
+        Self(Fp::shuffle(a.0, b.0, indices), Fp::shuffle(a.1, b.1, indices))
     }
 
     #[inline(always)]
@@ -126,6 +132,10 @@ impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
         kernel!(self.conjugate()).scale(&self.norm().inverse())
     }
 
+    fn inverse_of_first_vartime(&self) -> Self {
+        kernel!(self.conjugate()).broadcast(0).scale(&self.norm().inverse_of_first_vartime())
+    }
+
     fn is_zero(&self) -> L::Mask {
         self.0.is_zero() & self.1.is_zero()
     }
@@ -142,6 +152,16 @@ impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
     fn export(&self) -> [canonical::Fp2<P>; WIDTH] {
         let (a0, a1) = (self.0.to_words(), self.1.to_words());
         from_fn(|lane| Element([a0[lane], a1[lane]]))
+    }
+
+    fn scatter(&self, table: &mut [L], starts: &[usize; WIDTH]) {
+        self.0.scatter(table, starts);
+        self.1.scatter(&mut table[Self::ROWS / 2..], starts);
+    }
+
+    fn gather(&mut self, table: &[L], starts: &[usize; WIDTH]) {
+        self.0.gather(table, starts);
+        self.1.gather(&table[Self::ROWS / 2..], starts);
     }
 }
 

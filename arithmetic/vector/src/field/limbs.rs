@@ -8,15 +8,34 @@ use std::ops::{Add, Neg, Sub};
 
 use super::Linear;
 use super::modulus::{Constant, Montgomery};
-use crate::lanes::{LIMB_BITS, LIMB_MAX, Lanes, WIDTH};
+use crate::lanes::{LIMB_BITS, LIMB_MAX, Lanes, WIDTH, kernel};
 use pairingd_curves::curve::field::{Array, Prime};
 
 /// `for $i in 0..$n`, unrolled in the source so that limbs stay in registers. `$n` is at most 15.
+/// Lanes that are not registers get a plain loop, which compiles faster.
 macro_rules! unroll {
-    ($i:ident < $n:expr => $body:expr) => { unroll!(@ $i, $n, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14) };
+    ($i:ident < $n:expr => $body:expr) => {
+        if const { L::IS_NATIVE } {
+            unroll!(@ $i, $n, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
+        } else {
+            let mut $i: usize = 0;
+            while $i < $n {
+                $body;
+                $i += 1;
+            }
+        }
+    };
     (@ $i:ident, $n:expr, $body:expr, $($k:literal)*) => {{ $(if const { $k < $n } { let $i: usize = $k; $body; })* }};
 }
 pub(super) use unroll;
+
+/// Inlines `$body` into each calling kernel if that keeps its limbs in registers. If it cannot, one
+/// copy serves all callers, and compiles many times faster.
+macro_rules! inline_if_it_fits {
+    ($body:expr) => {
+        if const { L::IS_NATIVE && P::N <= WIDTH } { $body } else { kernel!($body) }
+    };
+}
 
 /// Eight elements of Fp. The integer Σ limbᵢ 2^(52 i) stands for itself over R.
 #[derive(Clone, Copy)]
@@ -48,14 +67,16 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
 
     #[inline(always)]
     pub(super) fn digits(self) -> Digits<L, P> {
-        let positive = match &P::M.bias {
-            Some(bias) if P::IS_ROOMY => self + Self::splat(bias),
-            _ => self.less_multiple_of_p(),
-        };
-        let limbs = positive.carried_through().0;
-        // The sign of the whole is now the top limb's.
-        limbs[P::N - 1].bounded(0..=LIMB_MAX);
-        Digits(limbs)
+        inline_if_it_fits!({
+            let positive = match &P::M.bias {
+                Some(bias) if P::IS_ROOMY => self + Self::splat(bias),
+                _ => self.less_multiple_of_p(),
+            };
+            let limbs = positive.carried_through().0;
+            // The sign of the whole is now the top limb's.
+            limbs[P::N - 1].bounded(0..=LIMB_MAX);
+            Digits(limbs)
+        })
     }
 
     /// Adds each limb's excess to the next, from the bottom up, and leaves it in place as well.
@@ -68,10 +89,12 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
     /// Moves each limb's excess to the next, all at once. Limbs come back to about 52 bits.
     #[inline(always)]
     pub(super) fn carried_once(self) -> Self {
-        let mut limbs = self.0;
-        unroll!(i < P::N - 1 => limbs[i] = self.0[i].low_bits(LIMB_BITS));
-        unroll!(i < P::N - 1 => limbs[i + 1] = limbs[i + 1].add(self.0[i].shift_right(LIMB_BITS)));
-        Self(limbs)
+        inline_if_it_fits!({
+            let mut limbs = self.0;
+            unroll!(i < P::N - 1 => limbs[i] = self.0[i].low_bits(LIMB_BITS));
+            unroll!(i < P::N - 1 => limbs[i + 1] = limbs[i + 1].add(self.0[i].shift_right(LIMB_BITS)));
+            Self(limbs)
+        })
     }
 
     /// Brings a value of at most 2¹⁰ p, of either sign, between 0 and about 5p/4. Limbs grow by up
@@ -118,30 +141,34 @@ impl<L: Lanes, P: Prime> Digits<L, P> {
     /// 2N² multiplications.
     #[inline(always)]
     pub fn mul_add(&self, other: &Self, addend: &Wide<L, P>) -> Wide<L, P> {
-        let mut sum = Wide::from(addend.low);
-        unroll!(i < P::N => {
-            // Read at its first use, which spares a register until then.
-            sum.high.0[i] = addend.high.0[i];
-            unroll!(j < P::N => sum.add_lo(i + j, self.0[i], other.0[j]));
-            unroll!(j < P::N => sum.add_hi(i + j, self.0[i], other.0[j]));
-        });
-        sum
+        inline_if_it_fits!({
+            let mut sum = Wide::from(addend.low);
+            unroll!(i < P::N => {
+                // Read at its first use, which spares a register until then.
+                sum.high.0[i] = addend.high.0[i];
+                unroll!(j < P::N => sum.add_lo(i + j, self.0[i], other.0[j]));
+                unroll!(j < P::N => sum.add_hi(i + j, self.0[i], other.0[j]));
+            });
+            sum
+        })
     }
 
     /// N² + N multiplications.
     #[inline(always)]
     pub fn square(&self) -> Wide<L, P> {
-        let (a, mut sum) = (&self.0, Wide::from(Fp::empty()));
-        unroll!(i < P::N => {
-            unroll!(j < P::N => if j > i { sum.add_lo(i + j, a[i], a[j]) });
-            unroll!(j < P::N => if j > i { sum.add_hi(i + j, a[i], a[j]) });
-        });
-        sum = Wide { low: sum.low + sum.low, high: sum.high + sum.high };
-        unroll!(i < P::N => {
-            sum.add_lo(2 * i, a[i], a[i]);
-            sum.add_hi(2 * i, a[i], a[i]);
-        });
-        sum
+        inline_if_it_fits!({
+            let (a, mut sum) = (&self.0, Wide::from(Fp::empty()));
+            unroll!(i < P::N => {
+                unroll!(j < P::N => if j > i { sum.add_lo(i + j, a[i], a[j]) });
+                unroll!(j < P::N => if j > i { sum.add_hi(i + j, a[i], a[j]) });
+            });
+            sum = Wide { low: sum.low + sum.low, high: sum.high + sum.high };
+            unroll!(i < P::N => {
+                sum.add_lo(2 * i, a[i], a[i]);
+                sum.add_hi(2 * i, a[i], a[i]);
+            });
+            sum
+        })
     }
 }
 
@@ -149,18 +176,22 @@ impl<L: Lanes, P: Prime> Wide<L, P> {
     /// For the value T, one between T/R and T/R + p, by 2N² multiplications. Nothing is carried.
     #[inline(always)]
     pub fn reduce(mut self) -> Fp<L, P> {
-        unroll!(i < P::N => self.clear_limb(i));
-        self.high
+        inline_if_it_fits!({
+            unroll!(i < P::N => self.clear_limb(i));
+            self.high
+        })
     }
 
     /// Two reductions interleaved, since one alone waits on the multiplier's latency.
     #[inline(always)]
     pub fn reduce_both(mut self, mut other: Self) -> (Fp<L, P>, Fp<L, P>) {
-        unroll!(i < P::N => {
-            self.clear_limb(i);
-            other.clear_limb(i);
-        });
-        (self.high, other.high)
+        inline_if_it_fits!({
+            unroll!(i < P::N => {
+                self.clear_limb(i);
+                other.clear_limb(i);
+            });
+            (self.high, other.high)
+        })
     }
 
     /// Adds the multiple qp that clears limb `i`. That limb plus the low half of q p₀ is the next

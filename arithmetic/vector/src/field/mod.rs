@@ -11,12 +11,16 @@ mod modulus;
 mod power;
 mod roots;
 mod sextic;
+mod sparse;
+mod spread;
 
 use std::ops::{Add, Neg, Sub};
 
 pub use limbs::Fp;
 pub use roots::{Root, Roots};
-pub use sextic::{Line, Sextic};
+pub use sextic::Sextic;
+pub use sparse::Line;
+pub use spread::{Gammas, Spread};
 
 use super::lanes::{Lanes, WIDTH, kernel};
 use pairingd_curves::curve::field as canonical;
@@ -24,7 +28,7 @@ use pairingd_curves::secret::wipe;
 
 /// A canonical field, and the type that holds eight of its elements.
 pub trait InLanes: canonical::Field {
-    type Vector<L: Lanes>: Field<L, Element = Self>;
+    type Vector<L: Lanes>: Roots<L, Element = Self>;
 }
 
 pub type Vector<L, E> = <E as InLanes>::Vector<L>;
@@ -75,6 +79,8 @@ pub trait Field<L: Lanes>: Linear {
     type Element: canonical::Field;
     /// An unreduced product.
     type Wide: Copy;
+    /// The vectors that one element takes in a table, where its limbs lie side by side.
+    const ROWS: usize;
 
     // For use inside a kernel.
 
@@ -85,6 +91,8 @@ pub trait Field<L: Lanes>: Linear {
     /// The p-th power.
     fn conjugate(self) -> Self;
     fn select(mask: L::Mask, if_set: Self, if_clear: Self) -> Self;
+    /// See [`Lanes::shuffle`].
+    fn shuffle(a: Self, b: Self, indices: &[i64; WIDTH]) -> Self;
     fn half(product: &Self::Wide, half: Half) -> Self;
     fn divided_by_r(self) -> Self;
     /// The same value, with limbs of about 52 bits.
@@ -102,11 +110,18 @@ pub trait Field<L: Lanes>: Linear {
     fn scale_wide(&self, factor: &Subfield<L, Self::Element>) -> Self::Wide;
     /// Zero for zero.
     fn inverse(&self) -> Self;
+    /// The inverse, in every lane, of the first lane's value, which is public.
+    fn inverse_of_first_vartime(&self) -> Self;
     fn is_zero(&self) -> L::Mask;
     /// RFC 9380's `sgn0`.
     fn is_odd(&self) -> L::Mask;
     fn import(elements: [&Self::Element; WIDTH]) -> Self;
     fn export(&self) -> [Self::Element; WIDTH];
+
+    /// Writes each lane of a normal value into the table, from that lane's start on.
+    fn scatter(&self, table: &mut [L], starts: &[usize; WIDTH]);
+    /// Reads what [`Self::scatter`] wrote.
+    fn gather(&mut self, table: &[L], starts: &[usize; WIDTH]);
 
     fn constant(element: &Self::Element) -> Self {
         Self::import([element; WIDTH])
@@ -176,6 +191,22 @@ pub trait Field<L: Lanes>: Linear {
     }
 
     #[inline(always)]
+    fn shuffled_with(&self, other: &Self, indices: &[i64; WIDTH]) -> Self {
+        kernel!(Self::shuffle(*self, *other, indices))
+    }
+
+    /// The value of one lane in all of them.
+    #[inline(always)]
+    fn broadcast(&self, lane: usize) -> Self {
+        self.shuffled_with(self, &[lane as i64; WIDTH])
+    }
+
+    #[inline(always)]
+    fn replaced_where(&self, mask: L::Mask, replacement: &Self) -> Self {
+        kernel!(Self::select(mask, *replacement, *self))
+    }
+
+    #[inline(always)]
     fn negated(&self) -> Self {
         kernel!(-*self)
     }
@@ -189,17 +220,16 @@ pub trait Field<L: Lanes>: Linear {
     /// (Montgomery's trick).
     fn invert_each(values: &mut [Self]) {
         let (zero, one) = &kernel!((Self::zero(), Self::one()));
-        let choose = |mask, if_set: &Self, if_clear: &Self| kernel!(Self::select(mask, *if_set, *if_clear));
         let (mut product, mut before) = (*one, Vec::with_capacity(values.len()));
         for value in values.iter_mut() {
             let is_zero = value.is_zero();
-            *value = choose(is_zero, one, value);
+            *value = value.replaced_where(is_zero, one);
             before.push((product, is_zero));
             product = product.mul(value);
         }
         let mut inverse = product.inverse();
         for (value, (product, is_zero)) in values.iter_mut().zip(&before).rev() {
-            (*value, inverse) = (choose(*is_zero, zero, &inverse.mul(product)), inverse.mul(value));
+            (*value, inverse) = (inverse.mul(product).replaced_where(*is_zero, zero), inverse.mul(value));
         }
         wipe(before);
     }

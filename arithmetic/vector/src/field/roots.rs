@@ -1,7 +1,9 @@
-//! Square roots of quotients, with no inversion, for p ≡ 3 (mod 4).
+//! Square roots of quotients, with no inversion.
 //!
-//! Both fields rest on one fact: e = a^((p − 3)/4) has a e² = 1 if a is a non-zero square of Fp,
-//! and a e² = −1 if it is no square.
+//! Both fields rest on one step in Fp: it finds an e with a e² = 1 if a is a non-zero square, and
+//! with a e² = 1/β if it is no square. For p ≡ 3 (mod 4) and β = −1, e = a^((p − 3)/4).
+
+use std::iter::successors;
 
 use super::fp2::Fp2;
 use super::{Field, Fp, Linear};
@@ -11,7 +13,7 @@ use pairingd_curves::curve::field::{Prime, Quadratic};
 pub struct Root<L: Lanes, F> {
     pub is_square: L::Mask,
     /// A root of the quotient if it is a square, and otherwise of ζ times it. The non-square ζ is
-    /// −1 in Fp, and [`Quadratic::NON_SQUARE`] in Fp2.
+    /// 1/β in Fp, and [`Quadratic::NON_SQUARE`] in Fp2.
     pub value: F,
 }
 
@@ -21,7 +23,7 @@ pub trait Roots<L: Lanes>: Field<L> {
 }
 
 impl<L: Lanes, P: Prime> Roots<L> for Fp<L, P> {
-    /// With a = uv, the square of u e is ±u/v.
+    /// With a = uv, the square of u e is u/v or u/βv.
     fn roots(quotients: &[(Self, Self)]) -> Vec<Root<L, Self>> {
         let powers = inverse_roots(quotients.iter().map(|(u, v)| u.mul(v)).collect());
         let root = |((u, v), e): (&(Self, Self), &Self)| {
@@ -33,11 +35,10 @@ impl<L: Lanes, P: Prime> Roots<L> for Fp<L, P> {
 }
 
 impl<L: Lanes, P: Quadratic> Roots<L> for Fp2<L, P> {
-    /// Write u/v as a/d, with d in Fp. It is a square if the norm of a has a root s. Then
-    /// (x₀ + x₁i)² = a/d has the solution x₀² = (a₀ + s)/2d and x₁ = a₁/(2d x₀), or else, if that
-    /// is no square, x₁² = −(a₀ + s)/2d and x₀ = a₁/(2d x₁). Two powers in Fp give all of it.
+    /// Write the quotient as a/d, with d in Fp. It is a square if the norm of a has a root s. Then
+    /// (x₀ + x₁u)² = a/d has the solution x₀² = (a₀ + s)/2d and x₁ = a₁/(2d x₀), or else, if that
+    /// is no square, x₁² = (a₀ + s)/2βd and x₀ = a₁/(2d x₁). Two powers in Fp give all of it.
     fn roots(quotients: &[(Self, Self)]) -> Vec<Root<L, Self>> {
-        const { assert!(P::NON_RESIDUE == -1) };
         let numerators: Vec<_> = quotients.iter().map(|(u, v)| u.mul(&kernel!(v.conjugate()))).collect();
         let norms: Vec<_> = numerators.iter().map(Self::norm).collect();
         let (powers, norm_root) = (inverse_roots(norms.clone()), &Fp::constant(&P::NORM_ROOT));
@@ -61,7 +62,10 @@ impl<L: Lanes, P: Quadratic> Roots<L> for Fp2<L, P> {
             kernel!({
                 let (te, a1e) = (state.t.mul(e), state.a1.mul(e));
                 let first_solution = e.square().mul(&state.radicand).equals(&Fp::one());
-                Root { is_square: state.is_square, value: Self::select(first_solution, Self(te, a1e), Self(-a1e, te)) }
+                Root {
+                    is_square: state.is_square,
+                    value: Self::select(first_solution, Self(te, a1e), Self(a1e.times(P::NON_RESIDUE), te)),
+                }
             })
         };
         halfway.iter().zip(&powers).map(root).collect()
@@ -76,11 +80,41 @@ struct Halfway<L: Lanes, P: Prime> {
     radicand: Fp<L, P>,
 }
 
-/// a^((p − 3)/4) for each a.
-fn inverse_roots<L: Lanes, P: Prime>(mut values: Vec<Fp<L, P>>) -> Vec<Fp<L, P>> {
-    const { assert!(P::MODULUS[0] % 4 == 3) };
+/// The e of each a, by Tonelli and Shanks. With p − 1 = 2ⁿt and t odd, v = a^((t − 1)/2) is off by
+/// b = av², a root of unity. So is g = βᵗ, of order 2ⁿ. If bgᵏ = 1, then a is a square just if k is
+/// even, and e = v g^⌊k/2⌋, times β^((t − 1)/2) if k is odd.
+fn inverse_roots<L: Lanes, P: Prime>(values: Vec<Fp<L, P>>) -> Vec<Fp<L, P>> {
+    const { assert!(P::TONELLI.is_some() || (P::MODULUS[0] % 4 == 3 && P::NON_RESIDUE == -1)) };
+    let n = (P::MODULUS[0] - 1).trailing_zeros();
     let higher = P::MODULUS[1..].iter().chain([&0]);
-    let exponent: Vec<_> = P::MODULUS.iter().zip(higher).map(|(word, higher)| word >> 2 | higher << 62).collect();
-    Fp::raise_each(&mut values, &exponent);
-    values
+    let exponent = P::MODULUS.iter().zip(higher).map(|(word, higher)| word >> (n + 1) | higher << (63 - n));
+    let mut powers = values.clone();
+    Fp::raise_each(&mut powers, &exponent.collect::<Vec<_>>());
+
+    if let Some(tonelli) = &P::TONELLI {
+        let for_odd = Fp::constant(tonelli);
+        let g = for_odd.mul(&kernel!(for_odd.times(P::NON_RESIDUE)));
+        let squares: Vec<_> = successors(Some(g), |power| Some(power.square())).take(n as usize).collect();
+        for (a, v) in values.iter().zip(&mut powers) {
+            let k = cancelling_exponent(&v.square().mul(a), &squares);
+            *v = times_chosen(&times_chosen(v, &[for_odd], &k), &squares, &k[1..]);
+        }
+    }
+    powers
+}
+
+/// The bits of the k with bgᵏ = 1, lowest first. `squares` is g, g², g⁴, …, −1, and b is a power of
+/// g. Finding the low half first, in the subgroup of that size, takes n log n products, not n².
+fn cancelling_exponent<L: Lanes, P: Prime>(b: &Fp<L, P>, squares: &[Fp<L, P>]) -> Vec<L::Mask> {
+    if let [minus_one] = squares {
+        return vec![b.equals(minus_one)];
+    }
+    let high_bits = squares.len() / 2;
+    let mut k = cancelling_exponent(&(0..high_bits).fold(*b, |power, _| power.square()), &squares[high_bits..]);
+    k.extend(cancelling_exponent(&times_chosen(b, squares, &k), &squares[k.len()..]));
+    k
+}
+
+fn times_chosen<L: Lanes, P: Prime>(a: &Fp<L, P>, factors: &[Fp<L, P>], chosen: &[L::Mask]) -> Fp<L, P> {
+    factors.iter().zip(chosen).fold(*a, |a, (factor, &chosen)| a.replaced_where(chosen, &a.mul(factor)))
 }

@@ -4,22 +4,21 @@
 
 use std::array::from_fn;
 
-use super::cubic::{Base, Cubic, diagonal, shared, times_xi};
+use super::cubic::{Base, Cubic, times_xi};
 use super::modulus::Montgomery;
 use super::{Field, InLanes, Linear, reduce};
+use crate::additive::{Additive, Module};
 use crate::lanes::{Lanes, WIDTH, kernel};
+use crate::straus::{Tabulated, pick, split_signs};
 use pairingd_curves::curve::Coefficients;
 use pairingd_curves::curve::field::{self as canonical, Tower};
 
 /// g + hw.
 #[derive(Clone, Copy)]
 pub struct Sextic<L: Lanes, T: Tower<Base: InLanes>> {
-    g: Cubic<L, T>,
-    h: Cubic<L, T>,
+    pub(super) g: Cubic<L, T>,
+    pub(super) h: Cubic<L, T>,
 }
-
-/// l₀ + l₁w² + l₂w³: the form of a line through points of a multiplicative twist.
-pub struct Line<F>(pub [F; 3]);
 
 type Wide<L, T> = <Base<L, T> as Field<L>>::Wide;
 
@@ -28,7 +27,7 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
 
     /// Each cyclotomic squaring doubles the bound on the coefficients. After this many in a row,
     /// they must be shrunk.
-    const CYCLOTOMIC_RUN: u32 = if Self::IS_ROOMY { 4 } else { 1 };
+    pub(super) const CYCLOTOMIC_RUN: u32 = if Self::IS_ROOMY { 4 } else { 1 };
 
     pub fn import(values: [&Coefficients<T>; WIDTH]) -> Self {
         let cubic = |first: usize| Cubic(from_fn(|i| Field::import(values.map(|value| &value[first + i]))));
@@ -38,11 +37,6 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
     pub fn export(&self) -> [Coefficients<T>; WIDTH] {
         let coefficients: [_; 6] = from_fn(|i| [&self.g, &self.h][i / 3].0[i % 3].export());
         from_fn(|lane| from_fn(|i| coefficients[i][lane]))
-    }
-
-    pub fn from_line(&Line([l0, l1, l2]): &Line<Base<L, T>>) -> Self {
-        let zero = kernel!(Base::<L, T>::zero());
-        Self { g: Cubic([l0, l1, zero]), h: Cubic([zero, l2, zero]) }
     }
 
     /// Karatsuba: g g′ + h h′ v, and (g + h)(g′ + h′) − g g′ − h h′.
@@ -83,29 +77,6 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
         }
     }
 
-    /// Thirteen products, by the method of [`Cubic`] with x = (f₄, f₃, f₂, f₁, f₀, ξf₅), where the
-    /// element is Σ fₖwᵏ.
-    pub fn mul_line(&mut self, Line([l0, l1, l2]): &Line<Base<L, T>>) {
-        let Self { g: Cubic([f0, f2, f4]), h: Cubic([f1, f3, f5]) } = self;
-        let (xi_l1, xi_l2, xi_f5) = (&times_xi::<L, T>(l1), &times_xi::<L, T>(l2), &times_xi::<L, T>(f5));
-        let minus_l0 = &l0.negated();
-        let (p15, p25, p24) = (&shared(l1, f3, xi_f5), &shared(l2, f2, xi_f5), &shared(l1, f2, f0));
-        {
-            let (d5, d2) = (&diagonal(f5, l0, xi_l1, xi_l2), &diagonal(f2, l0, l1, l2));
-            f5.set_sum3(p15, p25, d5);
-            f2.set_sum3(p24, p25, d2);
-        }
-        let (p01, p13, p34) = (&shared(xi_l2, f4, f3), &shared(l0, f3, f1), &shared(l2, f1, f0));
-        {
-            let (d1, d3) = (&diagonal(f3, minus_l0, xi_l2, l1), &diagonal(f1, l1, l0, l2));
-            f1.set_sum4(p01, p13, p15, d1);
-            f3.set_sum3(p13, p34, d3);
-        }
-        let (p04, d0, d4) = (&shared(l0, f4, f0), &diagonal(f4, xi_l1, xi_l2, l0), &diagonal(f0, minus_l0, l1, l2));
-        f0.set_sum3(p01, p04, d0);
-        f4.set_sum4(p04, p24, p34, d4);
-    }
-
     /// g − hw, which in the cyclotomic subgroup is the inverse.
     pub fn conjugate(mut self) -> Self {
         self.h.negate();
@@ -128,7 +99,7 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
     }
 
     /// The p-th power, by (wᵏ)ᵖ = γᵏwᵏ.
-    pub fn frobenius(mut self) -> Self {
+    fn pth_power(mut self) -> Self {
         let Self { g: Cubic([f0, f2, f4]), h: Cubic([f1, f3, f5]) } = &mut self;
         let (gamma, mut gamma_k) = (Base::<L, T>::constant(&T::GAMMA), kernel!(Base::<L, T>::one()));
         for f in [f0, f1, f2, f3, f4, f5] {
@@ -139,28 +110,10 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
         self
     }
 
-    /// A power, above zero and public, of an element of the cyclotomic subgroup.
-    pub fn cyclotomic_power(&self, exponent: u128) -> Self {
-        let (mut power, mut run) = (*self, 0);
-        for bit in (0..exponent.ilog2()).rev() {
-            power.cyclotomic_square();
-            run += 1;
-            if run == Self::CYCLOTOMIC_RUN || bit == 0 {
-                power.shrink();
-                run = 0;
-            }
-            if exponent >> bit & 1 == 1 {
-                power.mul_assign(self);
-                run = 0;
-            }
-        }
-        power
-    }
-
     /// Granger and Scott, "Faster squaring in the cyclotomic subgroup of sixth degree extensions".
     /// Over Base\[s\] with s = w³, the square of A + Bw + Cw² is
     /// (3A² − 2Ā) + (3sC² + 2B̄)w + (3B² − 2C̄)w².
-    pub(super) fn cyclotomic_square(&mut self) {
+    pub fn cyclotomic_square(&mut self) {
         // (x + ys)² = (x² + ξy²) + ((x + y)² − x² − y²)s.
         let square_of_sum = |x: &Base<L, T>, y: &Base<L, T>| {
             Base::<L, T>::square_of(
@@ -206,5 +159,46 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
     #[inline(always)]
     fn settled(sum: Base<L, T>) -> Base<L, T> {
         if Self::IS_ROOMY { sum } else { sum.shrunk() }
+    }
+}
+
+/// The cyclotomic subgroup, written additively.
+impl<L: Lanes, T: Tower<Base: InLanes>> Additive for Sextic<L, T> {
+    fn add(&mut self, other: &Self) {
+        self.mul_assign(other);
+    }
+
+    fn double(&mut self, times: u32) {
+        for done in 1..=times {
+            self.cyclotomic_square();
+            if done % Self::CYCLOTOMIC_RUN == 0 || done == times {
+                self.shrink();
+            }
+        }
+    }
+
+    fn negated(self) -> Self {
+        self.conjugate()
+    }
+}
+
+impl<L: Lanes, T: Tower<Base: InLanes>> Module for Sextic<L, T> {
+    fn frobenius(&self) -> Self {
+        self.pth_power()
+    }
+}
+
+impl<L: Lanes, T: Tower<Base: InLanes>> Tabulated for Sextic<L, T> {
+    fn lookup(powers: &[Self], digits: [i64; WIDTH]) -> Self {
+        let coefficient = |i: usize, odd: bool| {
+            kernel!({
+                let (is_negative, magnitudes) = split_signs::<L>(digits);
+                let of_one = if (i, odd) == (0, false) { Base::<L, T>::one() } else { Field::zero() };
+                let picked = pick(powers, magnitudes, of_one, |f| if odd { &f.h.0[i] } else { &f.g.0[i] });
+                if odd { Field::select(is_negative, -picked, picked) } else { picked }
+            })
+        };
+        let [g, h] = [false, true].map(|odd| Cubic(from_fn(|i| coefficient(i, odd))));
+        Self { g, h }
     }
 }

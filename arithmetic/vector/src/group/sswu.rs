@@ -3,14 +3,13 @@
 use super::{Coordinate, Point};
 use crate::field::{Field, InLanes, Root, Roots};
 use crate::lanes::{Lanes, kernel};
-use pairingd_curves::curve::Hashable;
+use pairingd_curves::curve::{Constant, Hashable, Sswu};
 
-/// The RFC's `map_to_curve`. The points are not yet in the subgroup.
-pub fn map_to_curve<L: Lanes, G: Hashable<Field: InLanes>>(inputs: &[Coordinate<L, G>]) -> Vec<Point<L, G>>
-where
-    Coordinate<L, G>: Roots<L>,
-{
-    let map = Map::<L, G>::new();
+pub fn map_each<L: Lanes, G: Hashable<Field: InLanes>>(
+    suite: &Sswu<G::Field>,
+    inputs: &[Coordinate<L, G>],
+) -> Vec<Point<L, G>> {
+    let map = Map::<L, G>::new(suite);
     let (candidates, quotients): (Vec<_>, Vec<_>) = inputs.iter().map(|u| map.first_candidate(u)).unzip();
     let roots = Roots::roots(&quotients);
     inputs.iter().zip(&candidates).zip(&roots).map(|((u, candidate), root)| map.point(u, candidate, root)).collect()
@@ -20,6 +19,7 @@ where
 struct Map<L: Lanes, G: Hashable<Field: InLanes>> {
     a: Coordinate<L, G>,
     b: Coordinate<L, G>,
+    z: Coordinate<L, G>,
     z_root: Coordinate<L, G>,
     x_numerator: Vec<Coordinate<L, G>>,
     y_numerator: Vec<Coordinate<L, G>>,
@@ -36,85 +36,27 @@ struct Candidate<L: Lanes, G: Hashable<Field: InLanes>> {
 type Quotient<F> = (F, F);
 
 impl<L: Lanes, G: Hashable<Field: InLanes>> Map<L, G> {
-    fn new() -> Self {
+    fn new(suite: &Sswu<G::Field>) -> Self {
         let polynomial = |coefficients: &[G::Field]| coefficients.iter().map(Field::constant).collect();
         Self {
-            a: Field::constant(
-                &const {
-                    match G::MAP {
-                        pairingd_curves::curve::Map::Sswu(s) => s,
-                        _ => panic!(),
-                    }
-                }
-                .a,
-            ),
-            b: Field::constant(
-                &const {
-                    match G::MAP {
-                        pairingd_curves::curve::Map::Sswu(s) => s,
-                        _ => panic!(),
-                    }
-                }
-                .b,
-            ),
-            z_root: Field::constant(
-                &const {
-                    match G::MAP {
-                        pairingd_curves::curve::Map::Sswu(s) => s,
-                        _ => panic!(),
-                    }
-                }
-                .z_root,
-            ),
-            x_numerator: polynomial(
-                const {
-                    match G::MAP {
-                        pairingd_curves::curve::Map::Sswu(s) => s,
-                        _ => panic!(),
-                    }
-                }
-                .x_numerator,
-            ),
-            y_numerator: polynomial(
-                const {
-                    match G::MAP {
-                        pairingd_curves::curve::Map::Sswu(s) => s,
-                        _ => panic!(),
-                    }
-                }
-                .y_numerator,
-            ),
-            kernel: polynomial(
-                const {
-                    match G::MAP {
-                        pairingd_curves::curve::Map::Sswu(s) => s,
-                        _ => panic!(),
-                    }
-                }
-                .kernel,
-            ),
+            a: Field::constant(&suite.a),
+            b: Field::constant(&suite.b),
+            z: Field::constant(&Constant::Small(suite.z).value()),
+            z_root: Field::constant(&suite.z_root),
+            x_numerator: polynomial(suite.x_numerator),
+            y_numerator: polynomial(suite.y_numerator),
+            kernel: polynomial(suite.kernel),
         }
     }
 
     /// Section 6.6.2: x₁ = (−b/a)(1 + 1/(t² + t)), or b/(Za) if t² + t = 0. Also x₁³ + ax₁ + b.
     fn first_candidate(&self, u: &Coordinate<L, G>) -> (Candidate<L, G>, Quotient<Coordinate<L, G>>) {
         kernel!({
-            let (one, z) = (
-                Coordinate::<L, G>::one(),
-                const {
-                    const {
-                        match G::MAP {
-                            pairingd_curves::curve::Map::Sswu(s) => s,
-                            _ => panic!(),
-                        }
-                    }
-                    .z
-                },
-            );
-            let t = u.square().times_small(z);
+            let one = Coordinate::<L, G>::one();
+            let t = u.square().mul(&self.z);
             let s = t.square() + t;
             let n = self.b.mul(&(s + one));
-            let d = self.a.mul(&Field::select(s.is_zero(), one.times_small(z), -s));
+            let d = self.a.mul(&Field::select(s.is_zero(), self.z, -s));
             let dd = d.square();
             let ddd = dd.mul(&d);
             (Candidate { n, d, t }, ((n.square() + self.a.mul(&dd)).mul(&n) + self.b.mul(&ddd), ddd))

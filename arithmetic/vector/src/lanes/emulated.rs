@@ -1,10 +1,22 @@
 //! Lanes of plain integers, for any CPU. An overflow or a broken bound panics.
 //!
-//! Nothing is inlined, or the unrolled kernels would take minutes to compile.
+//! Nothing is inlined, or the kernels would take minutes to compile.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use super::{LIMB_BITS, LIMB_MAX, Lanes, WIDTH};
+
+thread_local! {
+    static MULTIPLICATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The `vpmadd52` instructions that `work` would take on IFMA lanes.
+pub fn count_multiplications(work: impl FnOnce()) -> u64 {
+    let before = MULTIPLICATIONS.get();
+    work();
+    MULTIPLICATIONS.get() - before
+}
 
 #[derive(Clone, Copy)]
 pub struct Emulated([i64; WIDTH]);
@@ -22,6 +34,7 @@ impl Emulated {
 
     #[inline(always)]
     fn madd(self, a: Self, b: Self, shift: u32) -> Self {
+        MULTIPLICATIONS.with(|count| count.set(count.get() + 1));
         let product = |lane: usize| (a.0[lane] & LIMB_MAX) as u128 * (b.0[lane] & LIMB_MAX) as u128;
         self.each(|lane, value| value.strict_add((product(lane) >> shift) as i64 & LIMB_MAX))
     }
@@ -76,6 +89,16 @@ impl Lanes for Emulated {
     #[inline(never)]
     fn madd_hi(self, a: Self, b: Self) -> Self {
         self.madd(a, b, LIMB_BITS)
+    }
+
+    #[inline(never)]
+    fn shuffle(a: Self, b: Self, indices: &[i64; WIDTH]) -> Self {
+        a.each(|lane, _| [a.0, b.0].as_flattened()[indices[lane] as usize])
+    }
+
+    #[inline(never)]
+    fn transpose(rows: [Self; WIDTH]) -> [Self; WIDTH] {
+        std::array::from_fn(|lane| Self(rows.map(|row| row.0[lane])))
     }
 
     #[inline(never)]

@@ -21,6 +21,7 @@ struct Ifma(__m512i);
 
 impl Lanes for Ifma {
     type Mask = __mmask8;
+    const IS_NATIVE: bool = true;
 
     #[inline(always)]
     fn splat(value: i64) -> Self {
@@ -80,6 +81,33 @@ impl Lanes for Ifma {
     fn madd_hi(self, a: Self, b: Self) -> Self {
         // SAFETY: `with_ifma` found AVX-512 IFMA.
         Self(unsafe { _mm512_madd52hi_epu64(self.0, a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn shuffle(a: Self, b: Self, indices: &[i64; WIDTH]) -> Self {
+        // SAFETY: `with_ifma` found AVX-512F.
+        Self(unsafe { _mm512_permutex2var_epi64(a.0, Self::load(*indices).0, b.0) })
+    }
+
+    /// Interleaving the two halves rotates the six bits of a position by one. Three rounds swap
+    /// the row's bits with the lane's.
+    #[inline(always)]
+    fn transpose(rows: [Self; WIDTH]) -> [Self; WIDTH] {
+        #[inline(always)]
+        fn interleave([a, b, c, d, e, f, g, h]: [Ifma; WIDTH]) -> [Ifma; WIDTH] {
+            let (low, high) = (&[0, 8, 1, 9, 2, 10, 3, 11], &[4, 12, 5, 13, 6, 14, 7, 15]);
+            [
+                Ifma::shuffle(a, e, low),
+                Ifma::shuffle(a, e, high),
+                Ifma::shuffle(b, f, low),
+                Ifma::shuffle(b, f, high),
+                Ifma::shuffle(c, g, low),
+                Ifma::shuffle(c, g, high),
+                Ifma::shuffle(d, h, low),
+                Ifma::shuffle(d, h, high),
+            ]
+        }
+        interleave(interleave(interleave(rows)))
     }
 
     #[inline(always)]

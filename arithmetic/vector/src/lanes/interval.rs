@@ -15,6 +15,10 @@ pub struct Interval(i64, i64);
 pub struct Unknown;
 
 impl Interval {
+    fn hull(self, other: Self) -> Self {
+        Self(self.0.min(other.0), self.1.max(other.1))
+    }
+
     fn products(self, other: Self) -> (i128, i128) {
         let (a, b) = (self.low_bits(LIMB_BITS), other.low_bits(LIMB_BITS));
         (i128::from(a.0) * i128::from(b.0), i128::from(a.1) * i128::from(b.1))
@@ -74,6 +78,16 @@ impl Lanes for Interval {
         self.add(Self((least >> LIMB_BITS) as i64, (greatest >> LIMB_BITS) as i64))
     }
 
+    #[inline(never)]
+    fn shuffle(a: Self, b: Self, _: &[i64; WIDTH]) -> Self {
+        a.hull(b)
+    }
+
+    #[inline(never)]
+    fn transpose(rows: [Self; WIDTH]) -> [Self; WIDTH] {
+        [rows.into_iter().fold(rows[0], Self::hull); WIDTH]
+    }
+
     fn equals(self, _: Self) -> Unknown {
         Unknown
     }
@@ -84,7 +98,7 @@ impl Lanes for Interval {
 
     #[inline(never)]
     fn select(_: Unknown, if_set: Self, if_clear: Self) -> Self {
-        Self(if_set.0.min(if_clear.0), if_set.1.max(if_clear.1))
+        if_set.hull(if_clear)
     }
 
     fn mask(_: [bool; WIDTH]) -> Unknown {

@@ -4,17 +4,19 @@
 mod emulated;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
-#[cfg(test)]
+#[cfg(feature = "emulation")]
 mod interval;
+mod probe;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
 
 #[cfg(feature = "emulation")]
-pub use emulated::Emulated;
+pub use emulated::{Emulated, count_multiplications};
 #[cfg(target_arch = "x86_64")]
 pub use ifma::with_ifma;
-#[cfg(test)]
+#[cfg(feature = "emulation")]
 pub use interval::Interval;
+pub use probe::{cpu_has_ifma, multiplications_only};
 
 pub const WIDTH: usize = 8;
 /// The multiplier reads this many bits of each operand.
@@ -29,6 +31,9 @@ pub trait Lanes: Copy + Send + Sync + 'static {
         + BitOr<Output = Self::Mask>
         + BitXor<Output = Self::Mask>
         + Not<Output = Self::Mask>;
+
+    /// Whether an operation is one instruction. If not, nothing is gained by inlining.
+    const IS_NATIVE: bool = false;
 
     fn splat(value: i64) -> Self;
     fn load(values: [i64; WIDTH]) -> Self;
@@ -45,6 +50,11 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn madd_lo(self, a: Self, b: Self) -> Self;
     /// `self` plus the high 52 bits of that product.
     fn madd_hi(self, a: Self, b: Self) -> Self;
+
+    /// Index i names lane i of `a`, and index 8 + i that of `b`. The indices are public.
+    fn shuffle(a: Self, b: Self, indices: &[i64; WIDTH]) -> Self;
+    /// Lane j of row i becomes lane i of row j.
+    fn transpose(rows: [Self; WIDTH]) -> [Self; WIDTH];
 
     fn equals(self, other: Self) -> Self::Mask;
     fn is_negative(self) -> Self::Mask;

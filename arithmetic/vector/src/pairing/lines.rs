@@ -1,45 +1,81 @@
 //! The steps of a Miller loop: a point T moves on the twist, and each line is evaluated at P.
 //!
-//! The twist y² = x³ + bξ maps to the curve by (x, y) ↦ (x/w², y/w³). Up to a factor in a proper
-//! subfield, which the final exponentiation removes, the line of slope m through T is
-//! (m x_T − y_T) − m x_P w² + y_P w³.
+//! Up to a factor in a proper subfield, which the final exponentiation removes, the line of slope m
+//! through T has the three terms m x_T − y_T, −m x_P and y_P. See [`Line`] for their powers of w.
 
-use crate::field::{Field, InLanes, Line, Linear};
-use crate::group::{Coordinate, Point};
-use crate::lanes::{Lanes, WIDTH, kernel};
 use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
 
-/// Eight pairs (P, Q), and the multiples T of Q that the loop has reached.
+use super::schedule::{Addend, Step};
+use crate::additive::Additive;
+use crate::field::{Field, InLanes, Line, Linear};
+use crate::group::{Coordinate, Layout, Point, Quads};
+use crate::lanes::{Lanes, WIDTH, kernel};
+
+type Twisted<L, C> = Point<L, <C as PairingCurve>::G2>;
+
+/// Eight pairs (P, Q), and the points T that the loop has reached.
 pub struct Pair<L: Lanes, C: PairingCurve<Base: InLanes>> {
-    t: Point<L, C::G2>,
+    t: Twisted<L, C>,
     /// −3x_P and 2y_P.
     for_tangent: [Coordinate<L, C::G1>; 2],
     p: [Coordinate<L, C::G1>; 2],
-    q: [Coordinate<L, C::G2>; 2],
+    addends: Vec<Twisted<L, C>>,
 }
 
 impl<L: Lanes, C: PairingCurve<Base: InLanes>> Pair<L, C> {
     /// A pair that holds the identity becomes P = (0, 0) with Q the generator. Each of its lines is
-    /// then a fixed non-zero element of the base field, so it contributes one, and needs no mask.
-    pub fn import(pairs: [&PointPair<C>; WIDTH]) -> Self {
+    /// then a fixed non-zero element of a subfield, so it contributes one, and needs no mask.
+    pub fn import(
+        pairs: [&PointPair<C>; WIDTH],
+        addends: impl FnOnce(Twisted<L, C>) -> Vec<Twisted<L, C>>,
+        start: Addend,
+    ) -> Self {
         let neutral = PointPair { g1: Affine::identity(), g2: C::G2::GENERATOR };
         let pairs = pairs.map(|pair| if pair.is_trivial_vartime() { &neutral } else { pair });
         let p: [Coordinate<L, C::G1>; 2] =
             [Field::import(pairs.map(|pair| &pair.g1.x)), Field::import(pairs.map(|pair| &pair.g1.y))];
-        let q = [Field::import(pairs.map(|pair| &pair.g2.x)), Field::import(pairs.map(|pair| &pair.g2.y))];
-        Self { t: Point::finite(q[0], q[1]), for_tangent: kernel!([p[0].times(-3), p[1].times(2)]), p, q }
+        let q = Point::finite(Field::import(pairs.map(|pair| &pair.g2.x)), Field::import(pairs.map(|pair| &pair.g2.y)));
+        let addends = addends(q);
+        let t = if start.negative { addends[start.index].negated() } else { addends[start.index] };
+        Self { t, for_tangent: kernel!([p[0].times(-3), p[1].times(2)]), p, addends }
     }
 
-    /// T ← 2T. Returns the tangent, scaled by 2YZ.
-    pub(super) fn double_step(&mut self) -> Line<Coordinate<L, C::G2>> {
-        let (xx, [x_factor, y_factor]) = (self.t.x.square(), &self.for_tangent);
+    /// Moves T, and gives the line that it moved along.
+    #[inline(always)]
+    pub(super) fn step(&mut self, step: Step, layout: Layout) -> Line<Coordinate<L, C::G2>> {
+        match (step, layout) {
+            (Step::Double, Layout::Eight) => self.double(),
+            (Step::Double, Layout::Two) => self.double_in_quads(),
+            (Step::Add(addend), _) => self.add(addend),
+        }
+    }
+
+    /// The tangent is scaled by 2YZ, and by b's denominator.
+    fn double(&mut self) -> Line<Coordinate<L, C::G2>> {
+        let (xx, [x_factor, y_factor]) = (&Self::scaled_square(&self.t.x), &self.for_tangent);
         self.t.double_with(|[yy, e, yz]| Line([kernel!(*yy - *e), xx.scale(x_factor), yz.scale(y_factor)]))
     }
 
-    /// T ← T + Q. Returns the chord, of slope n/d, scaled by d. T is never ±Q: it is a multiple of
-    /// Q by more than one and far less than r.
-    pub(super) fn add_step(&mut self) -> Line<Coordinate<L, C::G2>> {
-        let Self { t, p: [xp, yp], q: [xq, yq], .. } = self;
+    /// The same tangent, in the first lane of each four.
+    fn double_in_quads(&mut self) -> Line<Coordinate<L, C::G2>> {
+        let (mix, [x_factor, y_factor]) = (Quads::<L, C::G2>::mix, &self.for_tangent);
+        let (xx, mut quads) = (&Self::scaled_square(&self.t.x), Quads::of(&self.t));
+        let products = &quads.double();
+        self.t = quads.point();
+        let terms = mix(xx, products, [0, 11, 0, 0]).scale(&Quads::<L, C::G1>::mix(x_factor, y_factor, [0, 8, 0, 0]));
+        Line([products.plus(&mix(products, products, [1; 4]).negated()), terms, mix(&terms, &terms, [1; 4])])
+    }
+
+    fn scaled_square(x: &Coordinate<L, C::G2>) -> Coordinate<L, C::G2> {
+        kernel!(Twisted::<L, C>::times_d(x.square()))
+    }
+
+    /// The chord, of slope n/d, is scaled by d. Every partial sum is far too short to be a multiple
+    /// of r, so T is never Q. It is −Q at most in a loop's last step, whose line is then vertical.
+    fn add(&mut self, addend: Addend) -> Line<Coordinate<L, C::G2>> {
+        let Self { t, p: [xp, yp], addends, .. } = self;
+        let q = &addends[addend.index];
+        let (xq, yq) = (&q.x, if addend.negative { &q.y.negated() } else { &q.y });
         kernel!({
             let (n, d) = (t.y - yq.mul(&t.z), t.x - xq.mul(&t.z));
             let dd = d.square();

@@ -1,6 +1,51 @@
-//! Miller loops and final exponentiations.
+//! Miller loops.
 
-pub mod bls12;
 mod lines;
+mod schedule;
+
+use pairingd_curves::curve::PairingCurve;
 
 pub use lines::Pair;
+use schedule::Step;
+pub use schedule::{Multiple, Schedule};
+
+use crate::field::{InLanes, Sextic, Spread};
+use crate::group::Layout;
+use crate::lanes::Lanes;
+
+/// In each lane, the product of the pairs' Miller functions. There must be at least one pair.
+pub fn miller_loop<L: Lanes, C: PairingCurve<Base: InLanes>>(
+    schedule: &Schedule,
+    pairs: &mut [Pair<L, C>],
+) -> Sextic<L, C> {
+    let mut f = Sextic::from_line(&pairs[0].step(schedule.steps[0], Layout::Eight));
+    for (i, &step) in schedule.steps.iter().enumerate() {
+        if i > 0 && step == Step::Double {
+            f.square();
+        }
+        for pair in &mut pairs[usize::from(i == 0)..] {
+            f.mul_line(&pair.step(step, Layout::Eight));
+        }
+    }
+    f
+}
+
+/// For a few pairs in one vector: multiplies the function of pair i into `products[owners[i]]`,
+/// which must start as one.
+pub fn spread_miller_loop<L: Lanes, C: PairingCurve<Base: InLanes>>(
+    schedule: &Schedule,
+    pairs: &mut Pair<L, C>,
+    owners: &[usize],
+    products: &mut [Spread<L, C>],
+) {
+    let layout = Layout::of(owners.len());
+    for (i, &step) in schedule.steps.iter().enumerate() {
+        let lines = pairs.step(step, layout);
+        if i > 0 && step == Step::Double {
+            products.iter_mut().for_each(Spread::square);
+        }
+        for (pair, &owner) in owners.iter().enumerate() {
+            products[owner].mul_line(&lines, layout.lane(pair));
+        }
+    }
+}

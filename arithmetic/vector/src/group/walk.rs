@@ -1,0 +1,35 @@
+//! Points as a [`Module`], for subgroup checks and cofactors.
+
+use pairingd_curves::curve::Group;
+
+use super::{Layout, Point};
+use crate::additive::{Additive, Module};
+use crate::field::InLanes;
+use crate::lanes::Lanes;
+
+#[derive(Clone, Copy)]
+pub struct Walk<L: Lanes, G: Group<Field: InLanes>> {
+    pub point: Point<L, G>,
+    pub layout: Layout,
+    pub endomorphism: fn(&Point<L, G>) -> Point<L, G>,
+}
+
+impl<L: Lanes, G: Group<Field: InLanes>> Additive for Walk<L, G> {
+    fn add(&mut self, other: &Self) {
+        self.point.add(&other.point);
+    }
+
+    fn double(&mut self, times: u32) {
+        self.layout.double(&mut self.point, times);
+    }
+
+    fn negated(self) -> Self {
+        Self { point: self.point.negated(), ..self }
+    }
+}
+
+impl<L: Lanes, G: Group<Field: InLanes>> Module for Walk<L, G> {
+    fn frobenius(&self) -> Self {
+        Self { point: (self.endomorphism)(&self.point), ..*self }
+    }
+}

@@ -1,0 +1,57 @@
+//! The steps by which a Miller loop reaches Σ cᵢQᵢ, with the doublings shared among the terms.
+
+use std::cmp::Reverse;
+use std::iter::repeat_n;
+
+use crypto_bigint::U256;
+
+use crate::additive::signed_digits;
+
+pub struct Schedule {
+    pub start: Addend,
+    pub(super) steps: Vec<Step>,
+}
+
+/// One of the cᵢ.
+pub struct Multiple {
+    pub magnitude: U256,
+    pub negative: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Double,
+    Add(Addend),
+}
+
+/// ±Qᵢ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Addend {
+    pub index: usize,
+    pub negative: bool,
+}
+
+impl Multiple {
+    pub fn new(value: i128) -> Self {
+        Self { magnitude: U256::from_u128(value.unsigned_abs()), negative: value < 0 }
+    }
+}
+
+impl Schedule {
+    pub fn new(multiples: &[Multiple]) -> Self {
+        let mut digits = Vec::new();
+        for (index, multiple) in multiples.iter().enumerate() {
+            for digit in signed_digits(multiple.magnitude.as_words(), 2) {
+                digits.push((digit.position, Addend { index, negative: multiple.negative ^ (digit.value < 0) }));
+            }
+        }
+        digits.sort_by_key(|&(position, _)| Reverse(position));
+        let ((mut reached, start), mut steps) = (digits[0], Vec::new());
+        for &(position, addend) in &digits[1..] {
+            steps.extend(repeat_n(Step::Double, (reached - position) as usize).chain([Step::Add(addend)]));
+            reached = position;
+        }
+        steps.extend(repeat_n(Step::Double, reached as usize));
+        Self { start, steps }
+    }
+}

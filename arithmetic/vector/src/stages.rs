@@ -1,0 +1,105 @@
+//! A fixed piece of work for each method of an engine, and the multiplications that it takes in
+//! lanes. The tests count them on the emulation, and the benchmarks time the same work.
+
+use std::hint::black_box;
+
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Curve, Group, Hashable, Ordinate};
+use pairingd_curves::curve::{PairingCurve, PointPair, Sign};
+use pairingd_curves::engine::{Engine, GroupEngine, Weight, Weighted};
+use pairingd_curves::secret::Secret;
+
+/// The elements of most stages: eight full vectors.
+const BATCH: usize = 64;
+const MSM_TERMS: usize = 1024;
+
+pub struct Stage<'a> {
+    /// The engine, a dot and the method, such as `g1.validate`.
+    pub name: String,
+    pub elements: usize,
+    pub run: Box<dyn Fn() + 'a>,
+}
+
+impl<'a> Stage<'a> {
+    /// The `vpmadd52` instructions of one run, as `multiplications.tsv` records them.
+    pub fn multiplications(&self, curve: Curve) -> Option<u64> {
+        let key = format!("{}\t{}\t", curve.name(), self.name);
+        include_str!("../multiplications.tsv").lines().find_map(|line| line.strip_prefix(&key)?.parse().ok())
+    }
+
+    fn new<R>(name: impl Into<String>, elements: usize, run: impl Fn() -> R + 'a) -> Self {
+        Self { name: name.into(), elements, run: Box::new(move || drop(black_box(run()))) }
+    }
+}
+
+/// The stages that every curve has. Those named `lone` are the work of one two-pair check.
+pub fn of_curve<C: PairingCurve>(engine: &Engine<C>) -> Vec<Stage<'_>> {
+    let (g1, g2, pairing) = (points(&*engine.g1), points(&*engine.g2), &*engine.pairing);
+    let pairs: Vec<_> = g1.iter().zip(&g2).map(|(&g1, &g2)| PointPair { g1, g2 }).collect();
+    let loops = pairing.miller_loops(&cut(&pairs[..8], 1)).repeat(BATCH / 8);
+    let values = pairing.final_exps(&loops[..8]).repeat(BATCH / 8);
+    let powers: Vec<_> = values.iter().zip(0..).map(|(&value, i)| (value, Weight::short(word(i)))).collect();
+    let claims: Vec<_> = values.iter().map(|value| value.0).collect();
+    let msm: Vec<_> = (0..MSM_TERMS).map(|i| Weighted { point: g1[i % BATCH], weight: long_weight(i) }).collect();
+    let (singles, lone_pairs, lone_loop) = (pairs.clone(), pairs[..2].to_vec(), [loops[0]]);
+
+    let mut stages = of_group(&*engine.g1, g1);
+    stages.push(Stage::new("g1.msm", MSM_TERMS, move || engine.g1.weighted_sums_vartime(&[&msm])));
+    stages.extend(of_group(&*engine.g2, g2));
+    stages.extend([
+        Stage::new("pairing.miller_loop", BATCH, move || pairing.miller_loops(&cut(&singles, 1))),
+        Stage::new("pairing.miller_pair", BATCH, move || pairing.miller_loops(&cut(&pairs, BATCH / 8))),
+        Stage::new("pairing.final_exp", BATCH, move || pairing.final_exps(&loops)),
+        Stage::new("pairing.lone_miller_loop", 1, move || pairing.miller_loops(&[&lone_pairs])),
+        Stage::new("pairing.lone_final_exp", 1, move || pairing.final_exps(&lone_loop)),
+        Stage::new("gt.validate", BATCH, move || pairing.are_in_gt(&claims)),
+        Stage::new("gt.weight", BATCH, move || pairing.powers_vartime(&cut(&powers, 1))),
+    ]);
+    stages
+}
+
+pub fn of_hash<G: Hashable>(group: &dyn GroupEngine<G>) -> Stage<'_> {
+    let inputs: Vec<_> = (0..BATCH).map(|i| [0, BATCH].map(|offset| G::Field::small([word(i + offset), 1]))).collect();
+    Stage::new(format!("g{}.map", G::NUMBER), BATCH, move || group.map_to_group(&inputs))
+}
+
+pub fn of_secret<G: ConstantTime>(group: &dyn GroupEngine<G>) -> Stage<'_> {
+    let secret = Secret::random::<G>();
+    let run = move || group.mul_secrets(&[(&secret, G::GENERATOR); BATCH]);
+    Stage::new(format!("g{}.mul_secret", G::NUMBER), BATCH, run)
+}
+
+/// `weight` multiplies each point by 64 bits, and `weighted_sum` adds up eight such rows.
+fn of_group<G: Group>(group: &dyn GroupEngine<G>, points: Vec<Affine<G>>) -> Vec<Stage<'_>> {
+    let name = |method| format!("g{}.{method}", G::NUMBER);
+    let compressed = |point: &Affine<G>| Coordinates { x: point.x, y: Ordinate::Root(Sign::Larger(true)) };
+    let claims: Vec<_> = points.iter().map(compressed).collect();
+    let terms: Vec<_> = points.iter().zip(BATCH..).map(|(&point, i)| Weighted::short(point, word(i))).collect();
+    let (lone_claims, singles, summands) = (claims[..2].to_vec(), terms.clone(), points.repeat(8));
+    vec![
+        Stage::new(name("validate"), BATCH, move || group.validate(&claims)),
+        Stage::new(name("lone_validate"), 1, move || group.validate(&lone_claims)),
+        Stage::new(name("add"), 8 * BATCH, move || group.sums_vartime(&cut(&summands, BATCH))),
+        Stage::new(name("weight"), BATCH, move || group.weighted_sums_vartime(&cut(&singles, 1))),
+        Stage::new(name("weighted_sum"), BATCH, move || group.weighted_sums_vartime(&cut(&terms, BATCH / 8))),
+    ]
+}
+
+fn points<G: Group>(group: &dyn GroupEngine<G>) -> Vec<Affine<G>> {
+    let terms: Vec<_> = (1..=BATCH as u64).map(|i| Weighted::short(G::GENERATOR, i)).collect();
+    group.weighted_sums_vartime(&cut(&terms, 1))
+}
+
+fn cut<T>(elements: &[T], row_length: usize) -> Vec<&[T]> {
+    elements.chunks(row_length).collect()
+}
+
+/// Bits without a pattern, the same on every run.
+fn word(i: usize) -> u64 {
+    (i as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23).wrapping_mul(0xd134_2543_de82_ef95)
+}
+
+/// 254 bits.
+fn long_weight(i: usize) -> Weight {
+    Weight::from_words(&[word(4 * i), word(4 * i + 1), word(4 * i + 2), word(4 * i + 3) >> 2])
+}

@@ -1,0 +1,96 @@
+//! Linear combinations with different scalars in each lane, by Straus's method: the terms share
+//! their doublings. No branch or address depends on a scalar.
+
+use zeroize::Zeroizing;
+
+use crate::additive::Additive;
+use crate::field::Field;
+use crate::lanes::{Lanes, WIDTH};
+
+const WINDOW_BITS: usize = 4;
+const LARGEST_DIGIT: usize = 1 << (WINDOW_BITS - 1);
+
+/// Eight elements of a group.
+pub trait Tabulated: Additive {
+    /// Reads all of P, 2P, …, and keeps in each lane the multiple that its signed digit names.
+    fn lookup(multiples: &[Self], digits: [i64; WIDTH]) -> Self;
+}
+
+/// There must be at least one term, and all scalars must have the same number of digits.
+pub fn linear_combination<T: Tabulated>(terms: &[(Multiples<T>, &Digits)]) -> T {
+    let top = terms[0].1.0.len() - 1;
+    let mut sum = T::lookup(&terms[0].0.0, terms[0].1.0[top]);
+    for position in (0..=top).rev() {
+        if position < top {
+            sum.double(WINDOW_BITS as u32);
+        }
+        for (Multiples(multiples), Digits(digits)) in &terms[usize::from(position == top)..] {
+            sum.add(&T::lookup(multiples, digits[position]));
+        }
+    }
+    sum
+}
+
+/// Eight scalars in base 16, with digits from −8 to 7, least significant first.
+pub struct Digits(Zeroizing<Vec<[i64; WIDTH]>>);
+
+impl Digits {
+    /// The scalars have at most `bits` bits, with the least significant word first.
+    pub fn new(scalars: [&[u64]; WIDTH], bits: usize) -> Self {
+        let (windows, mut carries) = (bits.div_ceil(WINDOW_BITS), [0; WIDTH]);
+        let mut digits = Zeroizing::new(Vec::with_capacity(windows + 1));
+        for bit in (0..bits).step_by(WINDOW_BITS) {
+            digits.push(std::array::from_fn(|lane| {
+                let value = (scalars[lane][bit / 64] >> (bit % 64)) as i64 & ((1 << WINDOW_BITS) - 1);
+                let value = value + carries[lane];
+                carries[lane] = (value + LARGEST_DIGIT as i64) >> WINDOW_BITS;
+                value - (carries[lane] << WINDOW_BITS)
+            }));
+        }
+        digits.push(carries);
+        Self(digits)
+    }
+}
+
+/// P, 2P, …, 8P.
+pub struct Multiples<T>(Vec<T>);
+
+impl<T: Tabulated> Multiples<T> {
+    pub fn of(element: &T) -> Self {
+        let mut multiples = Vec::with_capacity(LARGEST_DIGIT);
+        multiples.push(*element);
+        for n in 2..=LARGEST_DIGIT {
+            let is_even = n % 2 == 0;
+            multiples.extend_from_within(if is_even { n / 2 - 1..n / 2 } else { n - 2..n - 1 });
+            if is_even { multiples[n - 1].double(1) } else { multiples[n - 1].add(element) }
+        }
+        Self(multiples)
+    }
+
+    /// The multiples of P's image under a homomorphism.
+    pub fn map(&self, homomorphism: impl Fn(&T) -> T) -> Self {
+        Self(self.0.iter().map(homomorphism).collect())
+    }
+}
+
+/// Which digits are negative, and their magnitudes. For use inside a kernel.
+#[inline(always)]
+pub fn split_signs<L: Lanes>(digits: [i64; WIDTH]) -> (L::Mask, L) {
+    let digits = L::load(digits);
+    (digits.is_negative(), L::select(digits.is_negative(), digits.times(-1), digits))
+}
+
+/// One coordinate of a lookup, which is what fits in the registers. For use inside a kernel.
+#[inline(always)]
+pub fn pick<L: Lanes, T, F: Field<L>>(
+    multiples: &[T],
+    magnitudes: L,
+    of_identity: F,
+    coordinate: impl Fn(&T) -> &F,
+) -> F {
+    let mut picked = of_identity;
+    for (n, multiple) in (1..).zip(multiples) {
+        picked = F::select(magnitudes.equals(L::splat(n)), *coordinate(multiple), picked);
+    }
+    picked
+}

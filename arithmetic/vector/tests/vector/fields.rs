@@ -1,0 +1,139 @@
+//! The fields against arkworks, on values that stress carries, and on intervals.
+
+use std::array::from_fn;
+
+use ark_ff::{BigInteger, PrimeField};
+use pairingd_curves::curve::field::{self as canonical, Field as _};
+use pairingd_curves::curve::{Coefficients, PairingCurve, Twist};
+use pairingd_curves::curve::{bls12_377::Bls12_377, bls12_381::Bls12_381, bn254::Bn254, bw6_761::Bw6_761};
+use pairingd_vector::internals::*;
+
+use crate::values::Values as Source;
+
+#[test]
+fn no_input_breaks_a_bound_of_any_tower() {
+    fn on_intervals<T: PairingCurve<Base: InLanes>>() {
+        let any = [[T::Base::zero(); 6]; WIDTH];
+        assert_eq!(formulas::<Interval, T>(&any, &any).len(), 5);
+    }
+    on_intervals::<Bls12_381>();
+    on_intervals::<Bn254>();
+    on_intervals::<Bls12_377>();
+    on_intervals::<Bw6_761>();
+}
+
+/// Random tests pass this mistake: it takes the worst case at every step to overflow.
+#[test]
+#[should_panic(expected = "leaves")]
+fn the_intervals_catch_squarings_that_are_shrunk_too_seldom() {
+    let mut f = Sextic::<Interval, Bls12_381>::import([&[canonical::Fp2::zero(); 6]; WIDTH]);
+    (0..12).for_each(|_| f.cyclotomic_square());
+}
+
+#[test]
+#[should_panic(expected = "leaves")]
+fn the_emulation_catches_an_operand_beyond_its_bound() {
+    Fp::<Emulated, Bls12_381>::one().times(-1000).carried().times(100).square();
+}
+
+#[test]
+fn the_towers_agree_with_arkworks() {
+    compare::<Bls12_381, ark_bls12_381::Fq12>();
+    compare::<Bn254, ark_bn254::Fq12>();
+    compare::<Bls12_377, ark_bls12_377::Fq12>();
+    compare::<Bw6_761, ark_bw6_761::Fq6>();
+}
+
+/// The elements are often real, imaginary or zero, which are the cases that roots in Fp2 single out.
+#[test]
+fn roots_of_quotients_agree_with_arkworks() {
+    fn check<E: InLanes, A: ark_ff::Field>(non_square: A) {
+        let mut source = Source::seeded();
+        for _ in 0..20 {
+            let [u, v]: [[E; WIDTH]; 2] = from_fn(|_| from_fn(|_| source.element()));
+            let v = v.map(|v| if v.is_zero().into() { E::small([1, 0]) } else { v });
+            let quotient = (Vector::<Emulated, E>::import(u.each_ref()), Field::import(v.each_ref()));
+            let root = Roots::roots(&[quotient]).remove(0);
+            for (lane, value) in root.value.export().into_iter().enumerate() {
+                let quotient = to_ark::<A>(&[u[lane]]) / to_ark::<A>(&[v[lane]]);
+                let is_square = !quotient.legendre().is_qnr();
+                assert_eq!(Emulated::reveal(root.is_square)[lane], is_square);
+                assert_eq!(to_ark::<A>(&[value]).square(), if is_square { quotient } else { quotient * non_square });
+            }
+        }
+    }
+    check::<canonical::Fp<Bls12_381>, _>(ark_bls12_381::Fq::from(-1));
+    check::<canonical::Fp2<Bls12_381>, _>(ark_bls12_381::Fq2::new(1.into(), 1.into()));
+    check::<canonical::Fp2<Bn254>, _>(ark_bn254::Fq2::new(9.into(), 1.into()));
+    check::<canonical::Fp<Bls12_377>, _>(ark_bls12_377::Fq::from(1) / ark_bls12_377::Fq::from(-5));
+    check::<canonical::Fp2<Bls12_377>, _>(ark_bls12_377::Fq2::new(0.into(), 1.into()));
+}
+
+/// With the bits of `EXPONENT`, a power has runs of every length up to nine between products.
+const EXPONENT: i128 = 0b11_1010_0100_0100_0010_0000_1000_0001_0000_0001_0000_0000_1000_0000;
+
+/// Every operation, each fed with the results of those that a pairing puts before it.
+fn formulas<L: Lanes, T: PairingCurve<Base: InLanes>>(a: &Values<T>, b: &Values<T>) -> Vec<Values<T>> {
+    let line = Line(line::<T>().map(|i| Field::import(b.each_ref().map(|b| &b[i]))));
+    let (a, b) = (Sextic::<L, T>::import(a.each_ref()), Sextic::<L, T>::import(b.each_ref()));
+
+    let mut f = Sextic::from_line(&line);
+    f.mul_line(&line);
+    f = f.mul(&a);
+    f.square();
+    f.square();
+    f.mul_line(&line);
+    f.mul_line(&line);
+    f.square();
+    let product = f.mul(&b).mul(&f.mul(&a).conjugate());
+
+    let inverses = Sextic::inverses(&[a, product]);
+
+    // The easy part of the final exponentiation.
+    let unitary = a.conjugate().mul(&inverses[0]);
+    let cyclotomic = (0..T::Base::DEGREE).fold(unitary, |f, _| f.frobenius()).mul(&unitary);
+    let power = cyclotomic.times(EXPONENT).conjugate().times(3).times(2);
+    [f, product, inverses[1], product.frobenius(), power].iter().map(Sextic::export).collect()
+}
+
+fn reference<A: ark_ff::Field>(a: A, b: A, line: A) -> [A; 5] {
+    let degree = A::extension_degree() as usize;
+    let (conjugate, inverse) = (|f: A| f.frobenius_map(degree / 2), |f: A| f.inverse().unwrap_or(A::ZERO));
+    let f = ((line * line * a).pow([4]) * line * line).square();
+    let product = f * b * conjugate(f * a);
+    let unitary = conjugate(a) * inverse(a);
+    let cyclotomic = unitary.frobenius_map(degree / 6) * unitary;
+    [f, product, inverse(product), product.frobenius_map(1), conjugate(cyclotomic.pow([EXPONENT as u64])).pow([6])]
+}
+
+type Values<T> = [Coefficients<T>; WIDTH];
+
+fn compare<T: PairingCurve<Base: InLanes>, A: ark_ff::Field>() {
+    let mut source = Source::seeded();
+    for _ in 0..6 {
+        let [a, b]: [Values<T>; 2] = from_fn(|_| from_fn(|_| from_fn(|_| source.element())));
+        let results = formulas::<Emulated, T>(&a, &b);
+        for lane in 0..WIDTH {
+            let line: Coefficients<T> =
+                from_fn(|i| if line::<T>().contains(&i) { b[lane][i] } else { T::Base::zero() });
+            let expected = reference::<A>(to_ark(&a[lane]), to_ark(&b[lane]), to_ark(&line));
+            assert_eq!(results.iter().map(|values| to_ark(&values[lane])).collect::<Vec<A>>(), expected);
+        }
+    }
+}
+
+/// Where a line's three terms stand among the coefficients of 1, v, v², w, vw and v²w.
+fn line<T: PairingCurve>() -> [usize; 3] {
+    if T::TWIST == Twist::Multiplicative { [0, 1, 4] } else { [4, 3, 0] }
+}
+
+/// Panics on a coefficient that is not below p.
+fn to_ark<A: ark_ff::Field>(elements: &[impl canonical::Field]) -> A {
+    let integer = |words: &[u64]| {
+        let mut integer = <A::BasePrimeField as PrimeField>::BigInt::from_bits_le(&[]);
+        integer.as_mut().copy_from_slice(words);
+        A::BasePrimeField::from_bigint(integer).unwrap()
+    };
+    let coefficients = elements.iter().flat_map(|element| element.coefficients());
+    A::from_base_prime_field_elems(coefficients.map(|words| integer(words.as_ref()))).unwrap()
+}
