@@ -3,14 +3,16 @@
 import functools
 import hashlib
 
-from pairingd import Ciphersuite, Curve, PublicParameters
+from pairingd import Ciphersuite, Curve, Group, PublicParameters
 from py_arkworks_bls12381 import GT, G1Point, G2Point, Scalar
+from py_ecc import optimized_bls12_381, optimized_bn128
 from py_ecc.bls import G2ProofOfPossession
 from py_ecc.bls.g2_primitives import G1_to_pubkey
 from py_ecc.bls.hash_to_curve import hash_to_G1
 
 POP = Ciphersuite.BLS12_381_MIN_PK_POP
 CURVE = Curve.BLS12_381
+ORDER = optimized_bls12_381.curve_order
 
 sign = functools.cache(G2ProofOfPossession.Sign)
 prove_possession = functools.cache(G2ProofOfPossession.PopProve)
@@ -28,6 +30,15 @@ def g2(scalar: int) -> bytes:
 def gt(scalar: int) -> bytes:
     """Arkworks writes the lowest coefficient first, little-endian; the server's layout is the mirror image."""
     return bytes.fromhex(str(GT.pairing(G1Point() * Scalar(scalar), G2Point())))[::-1]
+
+
+@functools.cache
+def evm(curve: Curve, group: Group, scalar: int) -> bytes:
+    """EIP-2537 pads each number to 64 bytes. EIP-197 does not, and has the imaginary part first."""
+    library, width, order = (optimized_bls12_381, 64, 1) if curve is CURVE else (optimized_bn128, 32, -1)
+    point = library.normalize(library.multiply(getattr(library, group.name), scalar))
+    numbers = point if group is Group.G1 else [part for coordinate in point for part in coordinate.coeffs[::order]]
+    return b"".join(int(number).to_bytes(width, "big") for number in numbers)
 
 
 @functools.cache

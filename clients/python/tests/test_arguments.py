@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable
 
 import pytest
-from pairingd import Client, KeyRef, Pair, Suite
+from pairingd import Client, Groth16Format, Group, KeyRef, Pair, Suite
 from reference import CURVE, POP, g1, g2, signed
 from support import Serve, requests
 
 B = b"bytes"
+IN_G1 = {"curve": CURVE, "group": Group.G1}
+SNARKJS, GNARK = {"format": Groth16Format.SNARKJS}, {"format": Groth16Format.GNARK, "curve": CURVE}
 
 MISTAKES: dict[str, Callable[[Client], object]] = {
     "items[1].public_key must be bytes, not a hex string; pass bytes.fromhex(value)": (
@@ -34,6 +36,23 @@ MISTAKES: dict[str, Callable[[Client], object]] = {
     "suite must be a pairingd.Ciphersuite, not Curve": lambda client: client.verify([], suite=CURVE),
     "suite.dst must be bytes": lambda client: client.verify([], suite=Suite(POP, dst=None)),
     "curve must be a pairingd.Curve, not str": lambda client: client.check_pairings([], curve="BLS12_381"),
+    "items[0].scalars[1] must not be negative": lambda client: client.multi_scalar_multiply([([B], [1, -1])], **IN_G1),
+    "items[0].scalars is empty; pass None": lambda client: client.multi_scalar_multiply([([B], iter([]))], **IN_G1),
+    "items[0].scalars must be a list, not bytes": lambda client: client.multi_scalar_multiply([([B], B)], **IN_G1),
+    "items[0].z must be int or big-endian bytes, not float": (
+        lambda client: client.verify_kzg([(B, 1e76, 1, B)], curve=CURVE, setup=B)
+    ),
+    "setup must be a pairingd.KzgSetup, or a point": lambda client: client.verify_kzg([], curve=CURVE, setup=None),
+    "items[0].public_inputs[0] must be int or big-endian bytes, not bool": (
+        lambda client: client.verify_groth16(B, [(B, [True])], **GNARK)
+    ),
+    "verifying_key must be a pathlib.Path or bytes, not dict": lambda client: client.verify_groth16({}, [], **GNARK),
+    "items[0].proof holds something that cannot be written as JSON": (
+        lambda client: client.verify_groth16(B, [({"pi_a": B}, [])], **SNARKJS)
+    ),
+    "allow_forgeable_key must be bool, not str": (
+        lambda client: client.verify_groth16(B, [], allow_forgeable_key="no", **SNARKJS)
+    ),
     "key must be a name or a pairingd.KeyRef": lambda client: client.get_public_parameters(b"dev-ibe"),
     "key.version must be": lambda client: client.get_public_parameters(KeyRef("dev-ibe", version=0)),
     "key.fingerprint must have 32 bytes": lambda client: client.extract_keys(KeyRef("dev-ibe", fingerprint=b""), []),

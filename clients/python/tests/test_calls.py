@@ -80,7 +80,7 @@ def test_extracted_keys_belong_to_their_identities_as_written(client: Client) ->
 
 def test_info_describes_the_server(client: Client) -> None:
     info = client.get_info()
-    assert CURVE in info.curves
+    assert info.curves == tuple(pairingd.Curve)
     assert info.backend in ("avx512-ifma", "scalar")
     assert info.limits == pairingd.Limits(
         max_request_bytes=32 << 20, max_response_bytes=32 << 20, max_items=65_536, max_points=524_288
@@ -111,9 +111,11 @@ def test_a_refusal_has_its_type_and_reason(client: Client, key: str | KeyRef, ki
 
 
 def test_the_curve_and_the_encoding_are_never_dropped(client: Client) -> None:
-    for setting in ({"curve": pairingd.Curve.BW6_761}, {"curve": CURVE, "encoding": pairingd.Encoding.EVM}):
-        with pytest.raises(pairingd.InvalidArgumentError, match="is not served"):
-            client.check_pairings([[(g1(1), g2(1))]], **setting)
+    items = [[(g1(1), g2(1))]]
+    for setting in ({"curve": pairingd.Curve.BN254}, {"curve": CURVE, "encoding": pairingd.Encoding.EVM}):
+        assert client.check_pairings(items, **setting)[0].error.reason is ErrorReason.BAD_LENGTH
+    with pytest.raises(pairingd.InvalidArgumentError, match="encoding"):
+        client.check_pairings(items, curve=pairingd.Curve.BW6_761)
 
 
 def test_a_closed_client_says_so(client: Client) -> None:

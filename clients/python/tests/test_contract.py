@@ -15,7 +15,7 @@ import pytest
 from google.protobuf.duration_pb2 import Duration
 from google.rpc import error_details_pb2, status_pb2
 from pairingd import AsyncClient, BadResponseError, Client, _proto
-from pairingd._proto import bls_pb2, common_pb2, ibe_pb2, info_pb2
+from pairingd._proto import bls_pb2, common_pb2, group_pb2, ibe_pb2, info_pb2, proof_pb2
 from pairingd.testing import DevServer
 from reference import POP, signed
 from support import Connect, stand_in
@@ -66,10 +66,15 @@ def test_help_shows_what_a_method_takes_and_returns(pairingd_client: Client) -> 
         pairingd.KeyPurpose,
         pairingd.KeyState,
         pairingd.CiphertextFormat,
+        pairingd.Group,
+        pairingd.HashSuite,
+        pairingd.Groth16Format,
+        pairingd.CommitmentHash,
+        pairingd.KzgSetup,
     ],
 )
 def test_an_enum_has_the_names_and_numbers_of_the_contract(ours: type[Enum]) -> None:
-    modules = common_pb2, bls_pb2, ibe_pb2, info_pb2
+    modules = common_pb2, bls_pb2, group_pb2, ibe_pb2, info_pb2, proof_pb2
     (theirs,) = {vars(module)[ours.__name__] for module in modules if ours.__name__ in vars(module)}
     prefix = theirs.Name(0).removesuffix("UNSPECIFIED")
     assert {prefix + member.name: member.value for member in ours if member.value} == dict(theirs.items()[1:])
@@ -108,6 +113,12 @@ def test_a_missing_verdict_is_not_made_up_for_by_a_later_request(connect: Connec
 def test_doubtful_identity_keys_are_not_returned(response: Any) -> None:
     with stand_in(lambda *_: response) as address, Client(address) as client, pytest.raises(BadResponseError):
         client.extract_keys("k", ["alice"])
+
+
+def test_an_unset_group_order_is_not_taken_for_zero() -> None:
+    response = group_pb2.GetCurveParametersResponse(field_modulus=b"p", g1_generator=b"1", g2_generator=b"2")
+    with stand_in(lambda *_: response) as address, Client(address) as client, pytest.raises(BadResponseError):
+        client.get_curve_parameters(pairingd.Curve.BN254)
 
 
 def test_a_rotation_during_a_split_extraction_changes_nothing() -> None:

@@ -9,7 +9,8 @@ import pairingd
 import pairingd.local
 from pairingd.testing import DevServer
 
-MANUAL = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[3]
+MANUAL = (ROOT / "docs/python.md").read_text(encoding="utf-8")
 SNIPPETS = re.findall(r"^```python\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
 
 
@@ -17,7 +18,7 @@ def test_the_snippets_run_in_order_and_print_what_they_say(pairingd_server: DevS
     program = "\n".join(snippet for snippet in SNIPPETS if "def test_" not in snippet)
     program = program.replace("localhost:50051", pairingd_server.address)
     assert set(re.findall(r'Client\("(.*?)"', program)) == {pairingd_server.address}
-    run = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True, check=True)
+    run = subprocess.run([sys.executable, "-c", program], cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
     assert run.stdout.splitlines() == re.findall(r"print\(.*\)  # (.*)", program)
 
 

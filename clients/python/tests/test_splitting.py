@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import pytest
-from pairingd import Client, FailedPreconditionError, LimitExceededError, Outcome, Pair
+from pairingd import Client, Encoding, FailedPreconditionError, Group, HashSuite, LimitExceededError, Outcome, Pair
 from reference import CURVE, POP, g1, g2, gt, is_key_of, pattern, prove_possession, sign, signed
 from support import Connect, Serve, all_of, reach_all, requests
 
@@ -35,6 +35,7 @@ def test_requests_are_as_full_as_the_limits_allow(
 def test_each_call_counts_points_as_the_server_does(serve: Serve) -> None:
     server, key, signature = serve(max_points=12), g1(1), sign(1, b"a")
     product = [(key, g2(1)), Pair(key, g2(1), negate=True)]
+    in_g1, sswu = {"curve": CURVE, "group": Group.G1}, HashSuite.XMD_SHA256_SSWU
     with Client(server.address) as client:
         # Each batch has 24 points.
         calls: dict[str, Callable[[], object]] = {
@@ -46,6 +47,10 @@ def test_each_call_counts_points_as_the_server_does(serve: Serve) -> None:
             "AggregateSignatures": lambda: client.aggregate_signatures([[signature] * 4] * 6, suite=POP),
             "AggregatePublicKeys": lambda: client.aggregate_public_keys([[key] * 4] * 6, suite=POP),
             "ExtractKeys": lambda: client.extract_keys("dev-ibe", ["alice"] * 24),
+            "MultiScalarMultiply": lambda: client.multi_scalar_multiply([([key] * 4, [1] * 4)] * 6, **in_g1),
+            "HashToCurve": lambda: client.hash_to_curve([b"a"] * 24, suite=sswu, dst=b"TAG", **in_g1),
+            "ConvertPoints": lambda: client.convert_points([key] * 24, target_encoding=Encoding.EVM, **in_g1),
+            "VerifyKzg": lambda: client.verify_kzg([(key, 1, 1, key)] * 12, curve=CURVE, setup=g2(2)),
         }
         for operation, call in calls.items():
             call()

@@ -1,5 +1,7 @@
 """For mypy alone. Under --strict, an `ignore` that silences nothing is an error."""
 
+from pathlib import Path
+
 import pairingd
 from typing_extensions import assert_type
 
@@ -12,6 +14,14 @@ def blocking(client: pairingd.Client) -> None:
     client.check_pairings([[(b"", b""), pairingd.Pair(b"", b"", negate=True)]], curve=pairingd.Curve.BLS12_381)
     client.verify([("a1", b"", b"")], suite=SUITE)  # type: ignore[list-item]
     client.verify([])  # type: ignore[call-arg]
+
+
+def proofs(client: pairingd.Client, key: Path) -> None:
+    snarkjs, curve = pairingd.Groth16Format.SNARKJS, pairingd.Curve.BN254
+    client.verify_groth16(key, [(key, key), (b"", [1, b""]), ({"pi_a": ["1"]}, ["1"])], format=snarkjs)
+    client.verify_groth16("key.json", [], format=snarkjs)  # type: ignore[arg-type]
+    client.multi_scalar_multiply([([b""], [1, b""]), ([b""], None)], curve=curve, group=pairingd.Group.G1)
+    assert_type(client.get_curve_parameters(curve).group_order, int)
 
 
 async def awaiting(client: pairingd.AsyncClient) -> None:

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, TypeAlias, TypeVar
 
 Bytes: TypeAlias = bytes | bytearray | memoryview
+Scalar: TypeAlias = int | Bytes
 T = TypeVar("T")
 
 _HEX = re.compile(r"\s*(0[xX])?(?:[0-9a-fA-F]{2})+\s*")
@@ -29,6 +30,27 @@ def binaries(values: Iterable[object], where: str) -> list[bytes]:
     return [
         value if type(value) is bytes else binary(value, f"{where}[{i}]") for i, value in enumerate(many(values, where))
     ]
+
+
+def scalar(value: object, where: str, length: int = 1) -> bytes:
+    """Takes bytes as they are. An int gets `length` bytes, or more if it needs them: it is never reduced here."""
+    if isinstance(value, Bytes):
+        return bytes(value)
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise wrong_type(value, where, "int or big-endian bytes")
+    if value < 0:
+        raise ValueError(f"{where} must not be negative; reduce it modulo the group order")
+    return value.to_bytes(max(length, (value.bit_length() + 7) // 8), "big")
+
+
+def scalars(values: Iterable[object], where: str, length: int = 1) -> list[bytes]:
+    return [scalar(value, f"{where}[{i}]", length) for i, value in enumerate(many(values, where))]
+
+
+def flag(value: object, where: str) -> bool:
+    if not isinstance(value, bool):
+        raise wrong_type(value, where, "bool")
+    return value
 
 
 def text(value: object, where: str) -> bytes:

@@ -86,12 +86,15 @@ class Batch(Generic[Response, Answer]):
         return limits
 
     def _find_oversized(self, items: Sequence[Item], limits: Limits) -> LimitExceededError | None:
-        head_bytes = self.shared.ByteSize()
+        head_bytes, limit = self.shared.ByteSize(), limits.max_request_bytes
+        if head_bytes > limit:
+            cause = f"the fields that all items share need {head_bytes} bytes (limits.max_request_bytes = {limit})"
+            return LimitExceededError(cause, "limits.max_request_bytes", limit)
         for index, item in enumerate(items):
             if (points := self.shared_points + item.points) > limits.max_points:
                 return _over(index, f"it counts as {points} points", "limits.max_points", limits.max_points)
-            if (size := head_bytes + len(item.encoded)) > limits.max_request_bytes:
-                return _over(index, f"it needs {size} bytes", "limits.max_request_bytes", limits.max_request_bytes)
+            if (size := head_bytes + len(item.encoded)) > limit:
+                return _over(index, f"it needs {size} bytes", "limits.max_request_bytes", limit)
         return None
 
     def _next_piece(self, items: Sequence[Item], start: int, size: int, limits: Limits) -> Sequence[Item]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine, Generator
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar, cast
 
 from . import _arguments
-from ._calls import bls, encryption, ibe, info, pairing, recovery, signer
+from ._calls import bls, encryption, group, ibe, info, pairing, proof, recovery, signer
 from ._channel import Channel
 from ._credentials import Tls, Tokens
 from ._plan import Plan, Reply, Send, Session
@@ -152,6 +152,12 @@ class Client(BaseClient):
 
     check_pairings = _blocking(pairing.check_pairings)
     compute_pairings = _blocking(pairing.compute_pairings)
+    multi_scalar_multiply = _blocking(group.multi_scalar_multiply)
+    hash_to_curve = _blocking(group.hash_to_curve)
+    convert_points = _blocking(group.convert_points)
+    get_curve_parameters = _blocking(group.get_curve_parameters)
+    verify_groth16 = _blocking(proof.verify_groth16)
+    verify_kzg = _blocking(proof.verify_kzg)
     verify = _blocking(bls.verify)
     aggregate_verify = _blocking(bls.aggregate_verify)
     fast_aggregate_verify = _blocking(bls.fast_aggregate_verify)
@@ -190,6 +196,12 @@ class AsyncClient(BaseClient):
 
     check_pairings = _awaitable(pairing.check_pairings)
     compute_pairings = _awaitable(pairing.compute_pairings)
+    multi_scalar_multiply = _awaitable(group.multi_scalar_multiply)
+    hash_to_curve = _awaitable(group.hash_to_curve)
+    convert_points = _awaitable(group.convert_points)
+    get_curve_parameters = _awaitable(group.get_curve_parameters)
+    verify_groth16 = _awaitable(proof.verify_groth16)
+    verify_kzg = _awaitable(proof.verify_kzg)
     verify = _awaitable(bls.verify)
     aggregate_verify = _awaitable(bls.aggregate_verify)
     fast_aggregate_verify = _awaitable(bls.fast_aggregate_verify)

@@ -56,7 +56,7 @@ class InvalidArgumentError(CallError):
 
 
 class LimitExceededError(InvalidArgumentError):
-    """One item alone is more than the server takes: `setting` names the limit, and `limit` is its value."""
+    """One item, or what all share, is more than the server takes: `setting` names the limit, `limit` is its value."""
 
     def __init__(self, message: str, setting: str, limit: int) -> None:
         super().__init__(message, "LIMIT_EXCEEDED")

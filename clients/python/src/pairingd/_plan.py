@@ -1,4 +1,4 @@
-"""Calls as plans: generators that say what to send and how long to wait, and do no I/O themselves.
+"""Calls as plans: generators that say what to send and how long to wait, and neither send nor wait themselves.
 
 `Client` and `AsyncClient` differ only in how they carry out the two kinds of step.
 """

@@ -25,6 +25,44 @@ class Encoding(Enum):
     MCL = 5
 
 
+class Group(Enum):
+    """One of a pairing's three groups."""
+
+    G1 = 1
+    G2 = 2
+    GT = 3
+
+
+class HashSuite(Enum):
+    """A way of hashing to a curve."""
+
+    XMD_SHA256_SSWU = 1  # BLS12-381.
+    XMD_SHA256_SVDW = 2  # BN254, as in gnark-crypto.
+    XMD_KECCAK256_SVDW = 3  # BN254's G1, as in drand's evmnet.
+
+
+class Groth16Format(Enum):
+    """The prover that wrote a key, its proofs and their public inputs."""
+
+    SNARKJS = 1
+    GNARK = 2
+    ARKWORKS = 3
+
+
+class CommitmentHash(Enum):
+    """How a gnark prover derived the challenges of its commitments."""
+
+    RFC9380 = 1  # gnark's default.
+    SHA256 = 2
+    KECCAK256 = 3
+
+
+class KzgSetup(Enum):
+    """A trusted setup that the server knows."""
+
+    ETHEREUM = 1  # The EIP-4844 ceremony, on BLS12-381.
+
+
 class Ciphersuite(Enum):
     """A BLS signature scheme. MIN_PK has public keys in G1 and signatures in G2; MIN_SIG is the reverse."""
 
@@ -54,6 +92,16 @@ class Pair(NamedTuple):
     g1: bytes
     g2: bytes
     negate: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurveParameters:
+    """A curve's primes p and r, and its generators in one encoding."""
+
+    field_modulus: int
+    group_order: int
+    g1_generator: bytes
+    g2_generator: bytes
 
 
 @dataclass(frozen=True)

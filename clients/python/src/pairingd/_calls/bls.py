@@ -7,11 +7,10 @@ from .._arguments import Bytes, binaries, binary, fields, member
 from .._batch import Batch, Item
 from .._plan import Call, Plan, Session
 from .._proto import bls_pb2 as pb
-from .._types import Ciphersuite, Suite
-from .common import read_results, read_verdicts, write_encoding
+from .._types import Ciphersuite, Group, Suite
+from .common import LONGEST, read_results, read_verdicts, write_encoding
 
-# A compressed point of G2, the larger group.
-POINT_BYTES = 96
+POINT_BYTES = LONGEST[Group.G2]
 
 
 def verify(

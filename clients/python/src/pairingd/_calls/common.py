@@ -8,7 +8,10 @@ from .. import _arguments
 from .._answers import Outcome, Verdict
 from .._errors import BadResponseError, ErrorReason, ItemError
 from .._proto import common_pb2
-from .._types import Encoding, KeyRef
+from .._types import Curve, Encoding, Group, KeyRef
+
+# The bytes that the server sets aside for an answer: the most that any point takes, or any element of GT.
+LONGEST = {Group.G1: 256, Group.G2: 256, Group.GT: 576}
 
 _PLAIN_VERDICTS = {outcome.value: Verdict(outcome) for outcome in (Outcome.VALID, Outcome.INVALID)}
 _REASONS = {reason.value: reason for reason in ErrorReason}
@@ -35,6 +38,10 @@ def read_results(response: _HasResults, start: int) -> list[bytes | ItemError]:
 
 def write_encoding(encoding: Encoding | None, where: str) -> Any:
     return common_pb2.ENCODING_UNSPECIFIED if encoding is None else _arguments.member(encoding, Encoding, where)
+
+
+def write_setting(curve: Curve, encoding: Encoding | None) -> dict[str, Any]:
+    return {"curve": _arguments.member(curve, Curve, "curve"), "encoding": write_encoding(encoding, "encoding")}
 
 
 def write_key(key: str | KeyRef) -> common_pb2.KeyRef:

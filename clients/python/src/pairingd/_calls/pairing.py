@@ -1,20 +1,17 @@
 """PairingService."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from .._answers import Results, Verdicts
-from .._arguments import Bytes, binary, fields, many, member, wrong_type
+from .._arguments import Bytes, binary, fields, flag, many
 from .._batch import Batch, Item
 from .._plan import Call, Plan, Session
 from .._proto import pairing_pb2 as pb
-from .._types import Curve, Encoding, Pair
-from .common import read_results, read_verdicts, write_encoding
+from .._types import Curve, Encoding, Group, Pair
+from .common import LONGEST, read_results, read_verdicts, write_setting
 
 Product: TypeAlias = Iterable[Pair | tuple[Bytes, Bytes]]
-
-# No curve's is longer.
-_GT_BYTES = 576
 
 
 def check_pairings(
@@ -32,7 +29,7 @@ def check_pairings(
         pairs = _pairs(product, where)
         return Item.of(pb.CheckPairingsRequest(items=[pb.PairingProduct(pairs=pairs)]), points=2 * len(pairs))
 
-    call, shared = Call(session, timeout), pb.CheckPairingsRequest(**_setting(curve, encoding))
+    call, shared = Call(session, timeout), pb.CheckPairingsRequest(**write_setting(curve, encoding))
     batch = Batch("PairingService/CheckPairings", shared, pb.CheckPairingsResponse, read_verdicts)
     return Verdicts((yield from batch.send(call, items, encode)))
 
@@ -52,13 +49,9 @@ def compute_pairings(
         pairs = _pairs(product, where)
         return Item.of(pb.ComputePairingsRequest(items=[pb.PairingProduct(pairs=pairs)]), points=2 * len(pairs))
 
-    call, shared = Call(session, timeout), pb.ComputePairingsRequest(**_setting(curve, encoding))
-    batch = Batch("PairingService/ComputePairings", shared, pb.ComputePairingsResponse, read_results, _GT_BYTES)
+    call, shared = Call(session, timeout), pb.ComputePairingsRequest(**write_setting(curve, encoding))
+    batch = Batch("PairingService/ComputePairings", shared, pb.ComputePairingsResponse, read_results, LONGEST[Group.GT])
     return Results((yield from batch.send(call, items, encode)))
-
-
-def _setting(curve: Curve, encoding: Encoding | None) -> dict[str, Any]:
-    return {"curve": member(curve, Curve, "curve"), "encoding": write_encoding(encoding, "encoding")}
 
 
 def _pairs(product: Product, where: str) -> list[pb.Pair]:
@@ -67,6 +60,4 @@ def _pairs(product: Product, where: str) -> list[pb.Pair]:
 
 def _pair(pair: object, where: str) -> pb.Pair:
     g1, g2, negate = pair if isinstance(pair, Pair) else Pair(*fields(pair, where, "g1", "g2"))
-    if not isinstance(negate, bool):
-        raise wrong_type(negate, f"{where}.negate", "bool")
-    return pb.Pair(g1=binary(g1, f"{where}.g1"), g2=binary(g2, f"{where}.g2"), negate=negate)
+    return pb.Pair(g1=binary(g1, f"{where}.g1"), g2=binary(g2, f"{where}.g2"), negate=flag(negate, f"{where}.negate"))

@@ -1,0 +1,125 @@
+"""ProofService."""
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from .._answers import Verdicts
+from .._arguments import Bytes, Scalar, binary, fields, flag, member, scalar, scalars, wrong_type
+from .._batch import Batch, Item
+from .._plan import Call, Plan, Session
+from .._proto import proof_pb2 as pb
+from .._types import CommitmentHash, Curve, Encoding, Groth16Format, KzgSetup
+from .common import read_verdicts, write_setting
+
+File: TypeAlias = os.PathLike[str] | Bytes | dict[str, Any]
+PublicInputs: TypeAlias = os.PathLike[str] | Bytes | Iterable[Scalar | str]
+
+
+def verify_groth16(
+    session: Session,
+    /,
+    verifying_key: File,
+    items: Iterable[tuple[File, PublicInputs]],
+    *,
+    format: Groth16Format,
+    curve: Curve | None = None,
+    commitment_hash: CommitmentHash | None = None,
+    allow_forgeable_key: bool = False,
+    timeout: float | None = None,
+) -> Plan[Verdicts]:
+    """Checks each (proof, public_inputs) under one key.
+
+    A file is a `pathlib.Path`, its bytes or, from snarkjs, its parsed JSON. The inputs are the prover's file, or a
+    list of numbers. Only a snarkjs key names its curve, and only a gnark key with commitments needs their hash.
+    """
+
+    def encode(item: object, where: str) -> Item:
+        proof, inputs = fields(item, where, "proof", "public_inputs")
+        message = pb.Groth16Proof(proof=_file(proof, f"{where}.proof", format))
+        place = f"{where}.public_inputs"
+        if isinstance(inputs, Iterable) and not isinstance(inputs, Bytes | str | dict):
+            inputs = list(inputs)
+        # For snarkjs a list may be public.json, parsed. The server reads it, so that a bad number fails its item alone.
+        if isinstance(inputs, list) and (format is not Groth16Format.SNARKJS or _holds_bytes(inputs)):
+            message.public_inputs.extend(scalars(inputs, place, _scalar_bytes(curve)))
+        else:
+            message.public_inputs_file = _file(inputs, place, format)
+        # Inputs are held to the limit on points too, though counted apart.
+        return Item.of(pb.VerifyGroth16Request(items=[message]), points=max(3, len(message.public_inputs)))
+
+    shared = pb.VerifyGroth16Request(
+        format=member(format, Groth16Format, "format"),
+        curve=None if curve is None else member(curve, Curve, "curve"),
+        verifying_key=_file(verifying_key, "verifying_key", format),
+        allow_forgeable_key=flag(allow_forgeable_key, "allow_forgeable_key"),
+    )
+    if commitment_hash is not None:
+        shared.commitment_hash = member(commitment_hash, CommitmentHash, "commitment_hash")
+    batch = Batch("ProofService/VerifyGroth16", shared, pb.VerifyGroth16Response, read_verdicts)
+    return Verdicts((yield from batch.send(Call(session, timeout), items, encode)))
+
+
+def verify_kzg(
+    session: Session,
+    /,
+    items: Iterable[tuple[Bytes, Scalar, Scalar, Bytes]],
+    *,
+    curve: Curve,
+    setup: KzgSetup | Bytes,
+    encoding: Encoding | None = None,
+    timeout: float | None = None,
+) -> Plan[Verdicts]:
+    """Checks each (commitment, z, y, proof): that the committed polynomial takes the value y at z.
+
+    `setup` is a known one, or the secret of another times the generator of G2.
+    """
+
+    def encode(item: object, where: str) -> Item:
+        commitment, z, y, proof = fields(item, where, "commitment", "z", "y", "proof")
+        opening = pb.KzgOpening(
+            commitment=binary(commitment, f"{where}.commitment"),
+            z=scalar(z, f"{where}.z", _scalar_bytes(curve)),
+            y=scalar(y, f"{where}.y", _scalar_bytes(curve)),
+            proof=binary(proof, f"{where}.proof"),
+        )
+        return Item.of(pb.VerifyKzgRequest(items=[opening]), points=2)
+
+    shared = pb.VerifyKzgRequest(**write_setting(curve, encoding))
+    if isinstance(setup, Bytes):
+        shared.tau_g2 = bytes(setup)
+    elif isinstance(setup, KzgSetup):
+        shared.known_setup = member(setup, KzgSetup, "setup")
+    else:
+        raise wrong_type(setup, "setup", "a pairingd.KzgSetup, or a point of G2 as bytes")
+    batch = Batch("ProofService/VerifyKzg", shared, pb.VerifyKzgResponse, read_verdicts)
+    return Verdicts((yield from batch.send(Call(session, timeout), items, encode)))
+
+
+def _scalar_bytes(curve: Curve | None) -> int:
+    """The length of the group order. snarkjs, which needs no curve, does not have BW6-761."""
+    return 48 if curve is Curve.BW6_761 else 32
+
+
+def _holds_bytes(inputs: list[object]) -> bool:
+    return any(isinstance(value, Bytes) for value in inputs)
+
+
+def _file(source: object, where: str, format: Groth16Format) -> bytes:
+    if isinstance(source, Bytes):
+        return bytes(source)
+    if isinstance(source, os.PathLike):
+        return Path(source).read_bytes()
+    # A prover who sent a string in place of a JSON object must not get to choose a file to be read.
+    if isinstance(source, str):
+        raise TypeError(f"{where} must not be str; pass pathlib.Path(value) for a path, or value.encode() for text")
+    if format is not Groth16Format.SNARKJS:
+        raise wrong_type(source, where, "a pathlib.Path or bytes")
+    if not isinstance(source, dict | list):
+        raise wrong_type(source, where, "a pathlib.Path, bytes or parsed JSON")
+    try:
+        return json.dumps(source, separators=(",", ":")).encode()
+    except (TypeError, ValueError, RecursionError):
+        raise TypeError(f"{where} holds something that cannot be written as JSON") from None
