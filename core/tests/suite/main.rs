@@ -13,6 +13,7 @@ mod hints;
 mod large_items;
 mod pairings;
 mod points;
+mod proofs;
 mod recovery;
 mod scalar_engine;
 mod signatures;

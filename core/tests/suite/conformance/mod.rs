@@ -7,6 +7,7 @@ mod hashing;
 mod ietf;
 mod other_curves;
 mod precompiles;
+mod proofs;
 mod timelock;
 
 use std::io::Write;
@@ -17,8 +18,12 @@ use serde_json::Value;
 
 use crate::support::point::Group;
 
-/// The parsed file, or `None` once the user has been told that the test is skipped.
-fn vectors(file: &str) -> Option<Value> {
+fn vectors(name: &str) -> Option<Value> {
+    file(name).map(|bytes| serde_json::from_slice(&bytes).unwrap())
+}
+
+/// The file, or `None` once the user has been told that the test is skipped.
+fn file(file: &str) -> Option<Vec<u8>> {
     let Some(folder) = std::env::var_os("PAIRINGD_VECTORS") else {
         let thread = std::thread::current();
         // The test harness captures `eprintln!`, but not the handle.
@@ -27,9 +32,9 @@ fn vectors(file: &str) -> Option<Value> {
         return None;
     };
     let path = Path::new(&folder).join(file);
-    let text = std::fs::read_to_string(&path)
+    let bytes = std::fs::read(&path)
         .unwrap_or_else(|error| panic!("PAIRINGD_VECTORS is set, but {} cannot be read: {error}", path.display()));
-    Some(serde_json::from_str(&text).unwrap())
+    Some(bytes)
 }
 
 #[track_caller]

@@ -1,0 +1,118 @@
+//! Keys that are unsound, large or cached.
+
+use ark_bn254::Fr;
+use ark_ff::{AdditiveGroup, Field};
+use pairingd_core::Verdict::{Invalid, Valid};
+use pairingd_core::{Backend, Curve, Engines, Groth16Format, Groth16Key, Groth16Verifier};
+
+use super::trapdoor::*;
+use super::write::Form;
+use super::{any_engines, assert_refused, verdicts};
+use crate::support::backends::native;
+use crate::support::schedule::schedule;
+
+type Change = fn(&mut Setup<Bn254>);
+
+fn changed(change: Change) -> Setup<Bn254> {
+    let mut setup = Setup::new(1);
+    change(&mut setup);
+    setup
+}
+
+#[test]
+fn a_key_with_an_identity_is_refused_even_for_tests() {
+    let changes: [(Change, &str); 4] = [
+        (|setup| setup.alpha = Fr::ZERO, "alpha is the identity"),
+        (|setup| setup.beta = Fr::ZERO, "beta is the identity"),
+        (|setup| setup.gamma = Fr::ZERO, "gamma is the identity"),
+        (|setup| setup.delta = Fr::ZERO, "delta is the identity"),
+    ];
+    for (change, words) in changes {
+        for form in Form::ALL {
+            assert_refused(any_engines(), &changed(change).key(form).allowing_forgery(), words);
+        }
+    }
+}
+
+#[test]
+fn a_forgeable_key_needs_leave_whoever_has_put_it_in_the_cache() {
+    let changes: [(Change, &str); 6] = [
+        (|setup| setup.gamma = setup.delta, "gamma = ±delta"),
+        (|setup| setup.gamma = -setup.delta, "gamma = ±delta"),
+        (|setup| setup.delta = Fr::ONE, "delta is ± the generator"),
+        (|setup| setup.beta = -setup.gamma, "beta = ±gamma"),
+        (|setup| setup.beta = setup.delta, "beta = ±delta"),
+        (|setup| setup.ic.fill(Fr::ZERO), "every IC point"),
+    ];
+    let engines = Engines::new(Backend::Scalar, 1 << 20).unwrap();
+    for (change, words) in changes {
+        let setup = changed(change);
+        let (key, items) = (setup.key(Form::Arkworks), [setup.prove(0).item(Form::Arkworks)]);
+        assert_eq!(verdicts(&engines, &key.clone().allowing_forgery(), &items), [Valid]);
+        assert_refused(&engines, &key, words);
+        assert_refused(any_engines(), &key, words);
+        assert_ne!(key, key.clone().allowing_forgery());
+    }
+}
+
+#[test]
+fn a_cached_key_serves_only_its_own_bytes_format_and_curve() {
+    let (engines, form) = (Engines::new(Backend::Scalar, 1 << 20).unwrap(), Form::Arkworks);
+    let setup = Setup::<Bls12_381>::new(1);
+    let (key, items) = (setup.key(form), [setup.prove(0).item(form)]);
+    let is_ready = || matches!(engines.open_groth16_key(&key).unwrap().verifier, Groth16Verifier::Ready(_));
+    assert!(!is_ready());
+    assert_eq!(verdicts(&engines, &key, &items), [Valid]);
+    assert!(is_ready());
+    assert_eq!(verdicts(&engines, &key, &items), [Valid]);
+    assert_eq!((engines.stats().cache_hits, engines.stats().cache_misses), (2, 2));
+
+    let mut other = setup.clone();
+    other.ic.swap(0, 1);
+    assert_eq!(verdicts(&engines, &other.key(form), &items), [Invalid]);
+    let read_as = |format, curve| Groth16Key::new(format, Some(curve), setup.file(form).into());
+    assert_refused(&engines, &read_as(Groth16Format::Arkworks, Curve::Bls12_377), "not a BLS12-377");
+    assert_refused(&engines, &read_as(Groth16Format::Gnark, Curve::Bls12_381), "from gnark");
+}
+
+#[test]
+fn prepared_keys_stay_within_the_caches_bytes() {
+    let engines = Engines::new(Backend::Scalar, 8000).unwrap();
+    let mut setup = Setup::<Bls12_381>::new(20);
+    for delta in 20..26 {
+        setup.delta = delta.into();
+        assert!(engines.verify_groth16(&setup.key(Form::Gnark)).is_ok());
+        assert!((21 * 96..=8000).contains(&engines.stats().cache_bytes));
+    }
+    let large = Setup::<Bls12_381>::new(100).key(Form::Gnark);
+    assert!(engines.verify_groth16(&large).is_ok());
+    assert!(matches!(engines.open_groth16_key(&large).unwrap().verifier, Groth16Verifier::Pending(_)));
+}
+
+#[test]
+fn a_large_key_is_validated_in_pieces_and_its_first_bad_point_is_named() {
+    let setup = Setup::<Bls12_381>::new(2100);
+    let mut file = setup.file(Form::ArkworksUncompressed);
+    let end = file.len();
+    file[end - 1] ^= 1;
+    file[end - 1 - 96 * 100] ^= 1;
+    let key = setup.key_from(Form::ArkworksUncompressed, file);
+    for engines in native() {
+        let Groth16Verifier::Pending(validation) = engines.open_groth16_key(&key).unwrap().verifier else { panic!() };
+        assert!(validation.split(()).len() > 1);
+        let error = schedule(&validation, &[()], 1).remove(0).err().unwrap();
+        assert!(error.to_string().starts_with("verifying_key: IC[2000] is not a BLS12-381 G1 point"), "{error}");
+    }
+}
+
+#[test]
+fn the_limit_on_inputs_admits_its_value_and_refuses_one_more() {
+    for form in [Form::Snarkjs, Form::Gnark, Form::Arkworks] {
+        // Identities are quick to write.
+        let mut setup = Setup::<Bn254>::new(0);
+        setup.ic.resize(1 + Groth16Key::MAX_INPUTS, Fr::ZERO);
+        assert_eq!(any_engines().open_groth16_key(&setup.key(form)).unwrap().inputs, 16_384);
+        setup.ic.push(Fr::ZERO);
+        assert_refused(any_engines(), &setup.key(form), "more than 16384 public inputs");
+    }
+}

@@ -1,0 +1,97 @@
+//! KZG openings.
+
+use ark_bls12_381::Fr;
+use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
+use pairingd_core::Verdict::{Invalid, Valid};
+use pairingd_core::{Curve, Encoding, Engines, KzgOpening, Reason, SetupError, Verdict};
+
+use super::trapdoor::*;
+use super::write::{Form, big_endian};
+use super::{any_engines, assert_malformed};
+use crate::support::backends::{LANES, UNCACHED, native, with_cache};
+
+const TAU: u64 = 1009;
+
+/// The logarithms of the commitment and of the proof, with z and y.
+fn claim<F: PrimeField>(seed: u64) -> [F; 4] {
+    let (commitment, z, quotient) = (F::from(100 + seed), long(seed), F::from(1 + seed));
+    [commitment, z, commitment - quotient * (F::from(TAU) - z), quotient]
+}
+
+fn opening<E: Known>(form: Form, [commitment, z, y, proof]: [E::ScalarField; 4]) -> KzgOpening {
+    let point = |logarithm| form.point(&E::g1(logarithm)).into();
+    KzgOpening { commitment: point(commitment), z: big_endian(z).into(), y: big_endian(y).into(), proof: point(proof) }
+}
+
+fn verdicts<E: Known>(engines: &Engines, form: Form, items: &[KzgOpening]) -> Vec<Verdict> {
+    let encoding = if form == Form::Gnark { Encoding::Gnark } else { Encoding::Arkworks };
+    engines.verify_kzg(E::CURVE, encoding, &form.point(&E::g2(TAU.into()))).unwrap().answer(items.to_vec())
+}
+
+#[test]
+fn only_true_openings_pass_on_every_curve() {
+    fn check<E: Known>(form: Form) {
+        let (zero, one) = (E::ScalarField::ZERO, E::ScalarField::ONE);
+        let [c, z, y, q] = claim(0);
+        // Also a constant, the zero polynomial, an opening at τ, and a proof that is the commitment.
+        let special = [[c, z, c, zero], [zero; 4], [c, TAU.into(), c, q], [one, -one, -E::ScalarField::from(TAU), one]];
+        let good: Vec<_> = (0..5).map(claim).chain(special).map(|claim| opening::<E>(form, claim)).collect();
+        let bad = [[c + one, z, y, q], [c, z + one, y, q], [c, z, y + one, q], [c, z, y, zero]]
+            .map(|claim| opening::<E>(form, claim));
+        for engines in with_cache(0) {
+            assert_eq!(verdicts::<E>(&engines, form, &good), vec![Valid; good.len()], "{:?}", E::CURVE);
+            assert_eq!(engines.stats().second_passes, 0);
+            let found = verdicts::<E>(&engines, form, &[&bad, &good[5..]].concat());
+            assert_eq!(found, [vec![Invalid; 4], vec![Valid; 4]].concat());
+        }
+    }
+    check::<Bn254>(Form::Gnark);
+    check::<Bls12_381>(Form::Arkworks);
+    check::<Bls12_377>(Form::Arkworks);
+    check::<Bw6_761>(Form::Gnark);
+}
+
+#[test]
+fn false_openings_whose_errors_cancel_are_both_invalid_in_any_lanes() {
+    let (form, count) = (Form::Gnark, 2 * LANES + 1);
+    let good: Vec<_> = (0..count as u64).map(|seed| opening::<Bls12_381>(form, claim(seed))).collect();
+    for lane in 0..count - 1 {
+        let (mut items, mut expected) = (good.clone(), vec![Valid; count]);
+        for (lane, shift) in [(lane, Fr::ONE), (lane + 1, -Fr::ONE)] {
+            items[lane].y = big_endian(claim::<Fr>(lane as u64)[2] + shift).into();
+            expected[lane] = Invalid;
+        }
+        for engines in if lane == 0 { UNCACHED.clone() } else { native() } {
+            assert_eq!(verdicts::<Bls12_381>(&engines, form, &items), expected);
+        }
+    }
+}
+
+#[test]
+fn a_scalar_has_the_length_of_the_group_order_and_is_below_it() {
+    let good = opening::<Bls12_381>(Form::Gnark, [Fr::ZERO; 4]);
+    let items = [
+        KzgOpening { z: Fr::MODULUS.to_bytes_be().into(), ..good.clone() },
+        KzgOpening { y: Fr::MODULUS.to_bytes_be().into(), ..good.clone() },
+        KzgOpening { y: good.y.slice(1..), ..good.clone() },
+        KzgOpening { proof: good.proof.slice(1..), ..good },
+    ];
+    let found = verdicts::<Bls12_381>(any_engines(), Form::Gnark, &items);
+    assert_malformed(&found[0], Reason::ScalarOutOfRange, "z", "not below the group order");
+    assert_malformed(&found[1], Reason::ScalarOutOfRange, "y", "not below the group order");
+    assert_malformed(&found[2], Reason::BadLength, "y", "31 bytes");
+    assert_malformed(&found[3], Reason::BadLength, "proof", "47 bytes");
+}
+
+#[test]
+fn a_setup_whose_secret_is_plain_to_see_is_refused() {
+    let refusal = |curve, encoding, tau: i64| {
+        any_engines().verify_kzg(curve, encoding, &Form::Gnark.point(&Bn254::g2(tau.into()))).err().unwrap()
+    };
+    for (tau, words) in [(0, "tau_g2: it is the identity"), (1, "the generator"), (-1, "the generator")] {
+        assert!(refusal(Curve::Bn254, Encoding::Gnark, tau).to_string().contains(words));
+    }
+    assert!(refusal(Curve::Bls12_381, Encoding::Gnark, 2).to_string().starts_with("tau_g2: not a BLS12-381 G2 point"));
+    assert!(matches!(refusal(Curve::Bn254, Encoding::Zcash, 2), SetupError::NoSuchEncoding { .. }));
+    assert_eq!(refusal(Curve::Fp254Bnb, Encoding::Mcl, 2), SetupError::NoProofsOnCurve(Curve::Fp254Bnb));
+}

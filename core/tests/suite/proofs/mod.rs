@@ -1,0 +1,38 @@
+//! Groth16 and KZG, on instances made with arkworks from setups whose secrets are known.
+
+mod commitments;
+mod files;
+mod groth16;
+mod keys;
+mod kzg;
+mod snarkjs;
+mod trapdoor;
+mod write;
+
+use pairingd_core::{Engines, Groth16Key, Groth16Proof, ItemError, Reason, Verdict};
+
+use crate::support::backends::UNCACHED;
+
+#[track_caller]
+fn verdicts(engines: &Engines, key: &Groth16Key, items: &[Groth16Proof]) -> Vec<Verdict> {
+    engines.verify_groth16(key).unwrap().answer(items.to_vec())
+}
+
+/// For files, which are read above the engines.
+fn any_engines() -> &'static Engines {
+    &UNCACHED[0]
+}
+
+#[track_caller]
+fn assert_malformed(verdict: &Verdict, reason: Reason, field: &str, words: &str) {
+    let Verdict::Malformed(error) = verdict else { panic!("{verdict:?}, where {words:?} was expected") };
+    assert_eq!((error.reason, &*error.field), (reason, field), "{error}");
+    assert!(error.message.contains(words), "{error:?} lacks {words:?}");
+    assert!(error.field.len() + error.message.len() <= ItemError::MAX_TEXT_BYTES, "{error}");
+}
+
+#[track_caller]
+fn assert_refused(engines: &Engines, key: &Groth16Key, words: &str) {
+    let error = engines.verify_groth16(key).err().unwrap_or_else(|| panic!("accepted, not refused with {words:?}"));
+    assert!(error.to_string().contains(words), "{error:?} lacks {words:?}");
+}
