@@ -1,16 +1,36 @@
-//! One connection to a server. Signatures are in the suite MIN_PK_POP.
+//! One connection to a server. Outside a [`Call`], signatures are in the suite MIN_PK_POP.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
 use pairingd_proto::v1::bls_service_client::BlsServiceClient;
+use pairingd_proto::v1::group_service_client::GroupServiceClient;
 use pairingd_proto::v1::ibe_service_client::IbeServiceClient;
 use pairingd_proto::v1::info_service_client::InfoServiceClient;
 use pairingd_proto::v1::pairing_service_client::PairingServiceClient;
+use pairingd_proto::v1::proof_service_client::ProofServiceClient;
 use pairingd_proto::v1::signer_service_client::SignerServiceClient;
-use pairingd_proto::v1::{self as api, Ciphersuite, CiphertextFormat, Curve, Outcome, bytes_result};
+use pairingd_proto::v1::{self as api, CiphertextFormat, Curve, Outcome, bytes_result};
 use tonic::transport::{Channel, Endpoint};
+
+use crate::inputs::Variant;
+
+#[derive(Clone)]
+pub enum Call {
+    CheckPairings(api::CheckPairingsRequest),
+    ComputePairings(api::ComputePairingsRequest),
+    Verify(api::VerifyRequest),
+    AggregateVerify(api::AggregateVerifyRequest),
+    VerifyPossession(api::VerifyPossessionRequest),
+    AggregatePublicKeys(api::AggregatePublicKeysRequest),
+    AggregateSignatures(api::AggregateSignaturesRequest),
+    HashToCurve(api::HashToCurveRequest),
+    ConvertPoints(api::ConvertPointsRequest),
+    MultiScalarMultiply(api::MultiScalarMultiplyRequest),
+    VerifyGroth16(api::VerifyGroth16Request),
+    VerifyKzg(api::VerifyKzgRequest),
+}
 
 #[derive(Clone)]
 pub struct Client(pub Channel);
@@ -25,6 +45,37 @@ impl Client {
         let channel = endpoint.connect().await?;
         InfoServiceClient::new(channel.clone()).get_info(api::GetInfoRequest {}).await?;
         Ok(Self(channel))
+    }
+
+    /// The values in the answer. Of verdicts nothing is returned, and each must be VALID.
+    pub async fn call(&self, call: Call) -> Result<Option<Vec<Bytes>>> {
+        let valid = |count, verdicts: Vec<api::Verdict>| expect(&verdicts, &vec![true; count]).map(|()| None);
+        let pairing = || PairingServiceClient::new(self.0.clone());
+        let group = || GroupServiceClient::new(self.0.clone());
+        let proof = || ProofServiceClient::new(self.0.clone());
+        let results = match call {
+            Call::CheckPairings(r) => {
+                return valid(r.items.len(), pairing().check_pairings(r).await?.into_inner().verdicts);
+            }
+            Call::Verify(r) => return valid(r.items.len(), self.bls().verify(r).await?.into_inner().verdicts),
+            Call::AggregateVerify(r) => {
+                return valid(r.items.len(), self.bls().aggregate_verify(r).await?.into_inner().verdicts);
+            }
+            Call::VerifyPossession(r) => {
+                return valid(r.items.len(), self.bls().verify_possession(r).await?.into_inner().verdicts);
+            }
+            Call::VerifyGroth16(r) => {
+                return valid(r.items.len(), proof().verify_groth16(r).await?.into_inner().verdicts);
+            }
+            Call::VerifyKzg(r) => return valid(r.items.len(), proof().verify_kzg(r).await?.into_inner().verdicts),
+            Call::ComputePairings(r) => pairing().compute_pairings(r).await?.into_inner().results,
+            Call::AggregatePublicKeys(r) => self.bls().aggregate_public_keys(r).await?.into_inner().results,
+            Call::AggregateSignatures(r) => self.bls().aggregate_signatures(r).await?.into_inner().results,
+            Call::HashToCurve(r) => group().hash_to_curve(r).await?.into_inner().results,
+            Call::ConvertPoints(r) => group().convert_points(r).await?.into_inner().results,
+            Call::MultiScalarMultiply(r) => group().multi_scalar_multiply(r).await?.into_inner().results,
+        };
+        values(results).map(Some)
     }
 
     pub async fn check_pairings(&self, items: Vec<api::PairingProduct>) -> Result<()> {
@@ -46,11 +97,6 @@ impl Client {
         expect(&response.get_ref().verdicts, &vec![true; count])
     }
 
-    pub async fn compute_pairings(&self, items: Vec<api::PairingProduct>) -> Result<Vec<Bytes>> {
-        let request = api::ComputePairingsRequest { curve: Curve::Bls12381.into(), encoding: 0, items };
-        values(PairingServiceClient::new(self.0.clone()).compute_pairings(request).await?.into_inner().results)
-    }
-
     pub async fn verify(&self, items: Vec<api::SignedMessage>) -> Result<()> {
         let truths = vec![true; items.len()];
         self.verify_expecting(items, &truths).await
@@ -58,11 +104,6 @@ impl Client {
 
     pub async fn verify_expecting(&self, items: Vec<api::SignedMessage>, truths: &[bool]) -> Result<()> {
         expect(&self.bls().verify(api::VerifyRequest { suite: suite(), items }).await?.get_ref().verdicts, truths)
-    }
-
-    pub async fn aggregate_verify(&self, item: api::AggregateSignature) -> Result<()> {
-        let request = api::AggregateVerifyRequest { suite: suite(), items: vec![item] };
-        expect(&self.bls().aggregate_verify(request).await?.get_ref().verdicts, &[true])
     }
 
     pub async fn fast_aggregate_verify(&self, items: Vec<api::MultiSignature>) -> Result<()> {
@@ -114,8 +155,8 @@ impl Client {
     }
 }
 
-pub fn suite() -> Option<api::Suite> {
-    Some(api::Suite { ciphersuite: Ciphersuite::Bls12381MinPkPop.into(), ..Default::default() })
+fn suite() -> Option<api::Suite> {
+    Variant::MinPk.suite()
 }
 
 fn dev_ibe() -> Option<api::KeyRef> {

@@ -1,33 +1,36 @@
-//! Measures a real pairingd process, and blst on the same bytes.
-//!
-//! Our figure is the server's whole CPU time for a call, gRPC included. blst runs in this process on one
-//! thread, with the same validation, 64-bit weights and one final exponentiation for a batch. The two take
-//! turns on fresh points, the best round of each counts, and every answer is checked.
+//! Measures a real pairingd process, and other libraries on the same bytes. `docs/performance.md` has the method.
 
 #![forbid(unsafe_code)]
 
 mod cases;
+mod chart;
 mod client;
 mod inputs;
-mod peer;
+mod page;
+mod peers;
+mod points;
+mod race;
 mod server;
 mod table;
-mod timelock;
+mod work;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum, value_parser};
+use nix::time::ClockId;
 
 use crate::cases::Case;
+use crate::page::Page;
+use crate::peers::Peers;
 use crate::server::Server;
 use crate::table::Table;
 
 #[derive(Parser)]
-#[command(about = "Measures a pairingd process against blst, and prints a Markdown table")]
+#[command(about = "Measures a pairingd process against other libraries, and writes the tables of docs/performance.md")]
 struct Options {
-    /// The cases to run [default: all but million-keys and overload]
+    /// The cases to run [default: all but break-evens, million-keys and overload]
     #[arg(value_name = "CASE")]
     cases: Vec<Case>,
 
@@ -35,8 +38,20 @@ struct Options {
     #[arg(long, value_name = "FILE")]
     server: Option<PathBuf>,
 
-    /// Rounds, of which the best counts; the cases with very large requests take at most three
-    #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
+    /// The folder of the peers' programs [default: this program's]
+    #[arg(long, value_name = "FOLDER")]
+    peers: Option<PathBuf>,
+
+    /// The folder of performance.md and speed.svg [default: the checkout's docs; with --shrink, none]
+    #[arg(long, value_name = "FOLDER")]
+    docs: Option<PathBuf>,
+
+    /// Prints the tables, and changes no file
+    #[arg(long, conflicts_with = "docs")]
+    print: bool,
+
+    /// Rounds, of which the best counts; very large requests get fewer, and lone calls more
+    #[arg(long, default_value_t = 3, value_parser = value_parser!(u32).range(1..=1000))]
     rounds: u32,
 
     /// Divides every size, to try the cases quickly; no goal is then judged
@@ -51,40 +66,69 @@ struct Options {
 /// What every case is given.
 struct Bench {
     binary: PathBuf,
+    peers: Peers,
     rounds: u32,
     shrink: usize,
     duration: Duration,
     table: Table,
+    page: Option<Page>,
 }
 
 impl Bench {
-    fn start(&self, workers: usize) -> anyhow::Result<Server> {
+    fn start(&self, workers: usize) -> Result<Server> {
         Server::start(&self.binary, &["--workers", &workers.to_string()])
     }
 
     fn size(&self, full: usize) -> usize {
-        full / self.shrink
+        (full / self.shrink).max(1)
     }
 
-    fn few_rounds(&self) -> u32 {
-        self.rounds.min(3)
+    /// For rounds that take seconds.
+    fn long_rounds(&self) -> u32 {
+        self.rounds.div_ceil(2).min(3)
     }
 }
 
+/// This thread's.
+fn cpu_time<T>(work: impl FnOnce() -> Result<T>) -> Result<(Duration, T)> {
+    let now = || ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from);
+    let before = now()?;
+    let output = std::hint::black_box(work()?);
+    Ok((now()? - before, output))
+}
+
 #[tokio::main(worker_threads = 2)]
-async fn main() -> anyhow::Result<()> {
-    let Options { mut cases, server, rounds, shrink, duration } = Options::parse();
-    if cases.is_empty() {
-        cases.extend(Case::value_variants().iter().filter(|case| !case.is_long()));
+async fn main() -> Result<()> {
+    let Options { cases, server, peers, docs, print, rounds, shrink, duration } = Options::parse();
+    let chosen = |case: &Case| if cases.is_empty() { case.is_default() } else { cases.contains(case) };
+    let program = std::env::current_exe()?;
+    let binary = server.unwrap_or_else(|| program.with_file_name("pairingd"));
+    let peers = Peers::in_folder(peers.unwrap_or_else(|| program.with_file_name("")));
+    let docs = docs.or((shrink == 1 && !print).then(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs")));
+    let parts = Case::value_variants().iter().filter_map(|case| case.part());
+    let page = docs.map(|docs| Page::open(&docs, parts)).transpose()?;
+    let backend = Server::start(&binary, &[])?.backend.clone();
+    let table = Table::new(&backend, shrink == 1)?;
+    println!("CPU: {}. Backend: {backend}.", table.cpu);
+    let (shrink, duration) = (shrink as usize, Duration::from_secs(duration));
+    let bench = Bench { binary, peers, rounds, shrink, duration, table, page };
+
+    let (start, mut failed) = (Instant::now(), Vec::new());
+    for cases in Case::value_variants().chunk_by(|a, b| a.part() == b.part()) {
+        let mut whole = cases.iter().all(chosen);
+        for &case in cases.iter().filter(|case| chosen(case)) {
+            if let Err(error) = case.run(&bench).await {
+                eprintln!("The case {case:?} failed: {error:#}");
+                failed.push(case);
+                whole = false;
+            }
+            eprintln!("({case:?} ended at {} s)", start.elapsed().as_secs());
+        }
+        let tables = bench.table.take();
+        if let (true, Some(page), Some(part)) = (whole, &bench.page, cases[0].part()) {
+            page.replace(part, &tables, &bench.table.cpu)?;
+        }
     }
-    let binary = match server {
-        Some(binary) => binary,
-        None => std::env::current_exe()?.with_file_name("pairingd"),
-    };
-    let table = Table::begin(&Server::start(&binary, &[])?.backend, shrink == 1)?;
-    let bench = Bench { binary, rounds, shrink: shrink as usize, duration: Duration::from_secs(duration), table };
-    for case in cases {
-        case.run(&bench).await.with_context(|| format!("the case {case:?} failed"))?;
-    }
+    ensure!(failed.is_empty(), "these cases failed, and their parts of the page are unchanged: {failed:?}");
     Ok(())
 }

@@ -1,13 +1,17 @@
-//! The Markdown table, printed a row at a time.
+//! Markdown tables, printed a row at a time and kept for the page.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::time::Duration;
 
 use anyhow::Result;
 
 pub struct Table {
+    pub cpu: String,
     tier: Tier,
     full_size: bool,
+    /// The present table's header, and all the text since the last `take`.
+    written: RefCell<(String, String)>,
 }
 
 /// Zen 5 starts two IFMA multiplications a cycle and other CPUs one, so speed goals come in pairs.
@@ -38,74 +42,107 @@ impl Figure {
         Self(time.as_secs_f64() * 1e6 / count as f64, "µs")
     }
 
+    pub fn micros(time: Duration) -> Self {
+        Self::each(time, 1)
+    }
+
     pub fn time(time: Duration) -> Self {
         Self(time.as_secs_f64() * 1e3, "ms")
     }
 }
 
 impl Table {
-    pub fn begin(backend: &str, full_size: bool) -> Result<Self> {
+    pub fn new(backend: &str, full_size: bool) -> Result<Self> {
         let cpuinfo = std::fs::read_to_string("/proc/cpuinfo")?;
         let field = |name: &str| {
             let mut fields = cpuinfo.lines().filter_map(|line| line.split_once(':'));
             fields.find(|(key, _)| key.trim() == name).map_or("unknown", |(_, value)| value.trim())
         };
-        let (tier, goals) = match (backend, field("vendor_id"), field("cpu family")) {
-            ("scalar", ..) => (Tier::NoIfma, "No speed-up is expected without IFMA"),
-            (_, "AuthenticAMD", "26") => (Tier::Zen5, "Goals are those for Zen 5"),
-            _ => (Tier::OtherIfma, "Goals are those for IFMA CPUs other than Zen 5"),
+        let tier = match (backend, field("vendor_id"), field("cpu family")) {
+            ("scalar", ..) => Tier::NoIfma,
+            (_, "AuthenticAMD", "26") => Tier::Zen5,
+            _ => Tier::OtherIfma,
         };
-        let (name, family, model) = (field("model name"), field("cpu family"), field("model"));
-        let cores = std::thread::available_parallelism()?;
-        println!("CPU: {name} (family {family}, model {model}), {cores} cores. Backend: {backend}. {goals}.\n");
-        println!("Times are CPU time on one worker, unless a row says otherwise.\n");
-        println!("| case | pairingd | blst, or the reference named | ratio | goal | met |");
-        println!("| --- | --: | --: | --: | --: | --- |");
-        Ok(Self { tier, full_size })
+        let cpu = format!("{} (family {}, model {})", field("model name"), field("cpu family"), field("model"));
+        Ok(Self { cpu, tier, full_size, written: RefCell::default() })
     }
 
-    /// The ratio is blst's time over ours, for each of `count` items.
-    pub fn against_blst(&self, case: &str, ours: Duration, blst: Duration, count: usize, goal: Goal) {
-        let (ours, blst) = (Figure::each(ours, count), Figure::each(blst, count));
-        self.ratio_row(case, ours, blst, blst.0 / ours.0, goal);
+    /// A new header starts a new table. Its columns are aligned right, apart from those that start with `<`.
+    pub fn row(&self, header: &[impl AsRef<str>], cells: &[String]) {
+        let line = |cells: Vec<&str>| format!("| {} |\n", cells.join(" | ")).replace("  |", " |");
+        let names = line(header.iter().map(|name| name.as_ref().trim_start_matches('<')).collect());
+        let rules =
+            line(header.iter().map(|name| if name.as_ref().starts_with('<') { "---" } else { "--:" }).collect());
+        let (present, text) = &mut *self.written.borrow_mut();
+        let mut new = if *present == names { String::new() } else { format!("\n{names}{rules}") };
+        new += &line(cells.iter().map(String::as_str).collect());
+        print!("{new}");
+        (*present, *text) = (names, format!("{text}{new}"));
+    }
+
+    /// The tables since the last call.
+    pub fn take(&self) -> String {
+        self.written.take().1
+    }
+
+    /// The ratio is the peer's time over ours.
+    pub fn against_peer(&self, work: &str, ours: Figure, peer: &str, theirs: Figure, goal: Goal) {
+        let ([goal, met], ratio) = (self.judge(goal, theirs.0 / ours.0, "×"), times(theirs.0 / ours.0));
+        let cells = [work.to_owned(), ours.to_string(), peer.to_owned(), theirs.to_string(), ratio, goal, met];
+        self.row(&["<work", "pairingd", "<peer", "its time", "ratio", "goal", "<met"], &cells);
     }
 
     /// The ratio is our figure over the reference.
     pub fn against(&self, case: &str, ours: Figure, reference: Figure, goal: Goal) {
-        self.ratio_row(case, ours, reference, ours.0 / reference.0, goal);
+        let ratio = ours.0 / reference.0;
+        self.case_row(case, ours, [reference.to_string(), times(ratio)], self.judge(goal, ratio, "×"));
     }
 
     pub fn alone(&self, case: &str, ours: Figure, goal: Goal) {
-        println!("| {case} | {ours} | | | {} |", self.judge(goal, ours.0, &format!(" {}", ours.1)));
+        self.case_row(case, ours, Default::default(), self.judge(goal, ours.0, &format!(" {}", ours.1)));
     }
 
-    fn ratio_row(&self, case: &str, ours: Figure, other: Figure, ratio: f64, goal: Goal) {
-        let digits = if ratio < 0.1 { 3 } else { 2 };
-        println!("| {case} | {ours} | {other} | {ratio:.digits$}× | {} |", self.judge(goal, ratio, "×"));
+    fn case_row(&self, case: &str, ours: Figure, [reference, ratio]: [String; 2], [goal, met]: [String; 2]) {
+        let cells = [case.to_owned(), ours.to_string(), reference, ratio, goal, met];
+        self.row(&["<case", "measured", "against", "ratio", "goal", "<met"], &cells);
     }
 
     /// The last two cells.
-    fn judge(&self, goal: Goal, value: f64, unit: &str) -> String {
+    fn judge(&self, goal: Goal, value: f64, unit: &str) -> [String; 2] {
         let (text, met) = match (goal, self.tier) {
-            (Goal::None, _) | (Goal::Faster(..), Tier::NoIfma) => return "|".to_owned(),
+            (Goal::None, _) | (Goal::Faster(..), Tier::NoIfma) => return Default::default(),
             (Goal::Faster(bound, _), Tier::Zen5)
             | (Goal::Faster(_, bound), Tier::OtherIfma)
             | (Goal::AtLeast(bound), _) => (format!("≥ {bound}{unit}"), value >= bound),
             (Goal::AtMost(bound), _) => (format!("≤ {bound}{unit}"), value <= bound),
             (Goal::Within(margin), _) => (format!("1 ± {margin}"), (value - 1.0).abs() <= margin),
         };
-        match (self.full_size, met) {
-            (false, _) => format!("{text} | not judged"),
-            (true, true) => format!("{text} | yes"),
-            (true, false) => format!("{text} | **no**"),
-        }
+        let verdict = match (self.full_size, met) {
+            (false, _) => "not judged",
+            (true, true) => "yes",
+            (true, false) => "**no**",
+        };
+        [text, verdict.to_owned()]
     }
+}
+
+pub fn times(ratio: f64) -> String {
+    let digits = 1 + usize::from(ratio < 10.0) + usize::from(ratio < 0.1);
+    format!("{ratio:.digits$}×")
+}
+
+/// With commas between the thousands.
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(value, unit) = *self;
-        let digits = usize::from(value < 1000.0 && value.fract() != 0.0);
+        if value >= 100.0 || value.fract() == 0.0 {
+            return write!(f, "{} {unit}", grouped(value.round() as usize));
+        }
+        let digits = 1 + usize::from(value < 10.0);
         write!(f, "{value:.digits$} {unit}")
     }
 }

@@ -11,10 +11,11 @@ use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, 
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
 
 use super::best_of;
+use crate::Bench;
 use crate::client::Client;
+use crate::peers::blst;
 use crate::server::Server;
 use crate::table::{Figure, Goal};
-use crate::{Bench, peer};
 
 /// The key has the name of the one that it is compared with, so that both servers get the same requests.
 const CONFIG: &str = r#"
@@ -48,7 +49,7 @@ pub async fn run(bench: &Bench) -> Result<()> {
 
     for (clock, guarded, open) in [("CPU time", guarded_cpu, open_cpu), ("time at the client", guarded_wall, open_wall)]
     {
-        let case = format!("ExtractKeys of {count} with mutual TLS, grants and auditing, against none: by {clock}");
+        let case = format!("`ExtractKeys` with mutual TLS, grants and auditing, against none: by {clock}");
         let speed = |time: Duration| Figure(count as f64 / time.as_secs_f64(), "keys/s");
         bench.table.against(&case, speed(guarded), speed(open), Goal::AtLeast(0.9));
     }
@@ -63,7 +64,7 @@ async fn extract(server: &Server, client: &Client, identities: &[Bytes]) -> Resu
         Ok((start.elapsed(), keys))
     };
     let (cpu, (wall, keys)) = server.cpu_time(timed).await?;
-    peer::check_identity_keys(&client.public_parameters().await?, identities, &keys)?;
+    blst::check_identity_keys(&client.public_parameters().await?, identities, &keys)?;
     Ok([cpu, wall])
 }
 

@@ -12,8 +12,8 @@ use tonic_prost::ProstCodec;
 use super::best_of;
 use super::sharing::cache_keys;
 use crate::Bench;
-use crate::client::suite;
-use crate::inputs::Progression;
+use crate::inputs::Variant;
+use crate::points::Progression;
 use crate::server::Server;
 use crate::table::{Figure, Goal};
 
@@ -36,20 +36,21 @@ pub async fn idle(bench: &Bench) -> Result<()> {
 
 /// These keep their size under `--shrink`, which could bring them within the limits.
 pub async fn floods(bench: &Bench) -> Result<()> {
-    let empty_items = EmptyItems { suite: suite(), items: vec![(); 12_000_000] };
+    let empty_items = EmptyItems { suite: Variant::MinPk.suite(), items: vec![(); 12_000_000] };
     flood(bench, "12 million empty items", "Verify", empty_items).await?;
 
     let item = MultiSignature { public_keys: vec![Bytes::new(); 4_000_000], ..Default::default() };
-    let empty_keys = FastAggregateVerifyRequest { suite: suite(), items: vec![item] };
+    let empty_keys = FastAggregateVerifyRequest { suite: Variant::MinPk.suite(), items: vec![item] };
     flood(bench, "4 million empty keys in one item", "FastAggregateVerify", empty_keys).await?;
 
     let item = SignedMessage { message: vec![0; 40 << 20].into(), ..Default::default() };
-    flood(bench, "a request of 40 MiB", "Verify", VerifyRequest { suite: suite(), items: vec![item] }).await
+    flood(bench, "a request of 40 MiB", "Verify", VerifyRequest { suite: Variant::MinPk.suite(), items: vec![item] })
+        .await
 }
 
 async fn flood(bench: &Bench, name: &str, method: &str, request: impl prost::Message + Clone + 'static) -> Result<()> {
     let mut peak: f64 = 0.0;
-    let [time] = best_of(bench.few_rounds(), async || {
+    let [time] = best_of(bench.long_rounds(), async || {
         // A new server, because a process has only one high-water mark.
         let server = bench.start(1)?;
         let mut grpc = Grpc::new(server.connect().await?.0);

@@ -1,11 +1,17 @@
 //! The cases, by the name that selects them.
 
 mod authority;
-mod batches;
+mod break_evens;
+mod comparisons;
+mod core_msm;
 mod limits;
 mod overload;
 mod scheduling;
+mod secrets;
 mod sharing;
+mod sizes;
+mod stages;
+mod validation;
 
 use std::time::Duration;
 
@@ -13,22 +19,40 @@ use anyhow::Result;
 
 use crate::Bench;
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Case {
-    /// Each operation on 1,024 items, against blst
+    /// Whether the peers refuse false items, and points outside the subgroups
+    Validation,
+    /// Pairings and signatures on BLS12-381, 1,024 at a time
     Batches,
-    /// The same with `--backend scalar`
+    /// Extraction, signing, encryption and decryption
+    Secrets,
+    /// Pairing checks on the other curves
+    Curves,
+    /// Groth16 and KZG
+    Proofs,
+    /// MSM from bytes, hashing, sums and validation
+    Groups,
+    /// MSM of 65,536 decoded points, with no server
+    CoreMsm,
+    /// One item in a call to an idle server
+    Lone,
+    /// From 1 item to 4,096, and the chart
+    Sizes,
+    /// Each engine method against the multiplier's floor, and each operation by method
+    Stages,
+    /// Batches with `--backend scalar`
     Scalar,
-    /// Extraction with mutual TLS, grants and auditing, against none
-    Authority,
     /// One-signature calls, 256 in flight on 8 connections
     SingleCalls,
-    /// The price of false signatures in a batch
-    FalseItems,
     /// Signatures by cached keys over 8 messages
     SharedMessages,
     /// FastAggregateVerify of 512 cached keys
     Committees,
+    /// The price of false signatures in a batch
+    FalseItems,
+    /// Extraction with mutual TLS, grants and auditing, against none
+    Authority,
     /// The wait of a small call beside a huge one
     Fairness,
     /// The work done for a request that expires
@@ -45,17 +69,53 @@ pub enum Case {
     MillionKeys,
     /// Three times the capacity, for --duration
     Overload,
+    /// Each engine method on small batches: the scalar engine's time over the vector engine's
+    BreakEvens,
 }
 
 impl Case {
-    pub fn is_long(self) -> bool {
-        matches!(self, Self::MillionKeys | Self::Overload)
+    pub fn is_default(self) -> bool {
+        !matches!(self, Self::MillionKeys | Self::Overload | Self::BreakEvens)
+    }
+
+    /// Its part of the page, which is rewritten when all the cases of that part have run. They are neighbours here.
+    pub fn part(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Validation | Self::BreakEvens => return None,
+            Self::Batches => "batches",
+            Self::Secrets => "secrets",
+            Self::Curves => "curves",
+            Self::Proofs => "proofs",
+            Self::Groups => "groups",
+            Self::CoreMsm => "core-msm",
+            Self::Lone => "lone",
+            Self::Sizes => "sizes",
+            Self::Stages => "stages",
+            Self::Scalar => "scalar",
+            Self::SingleCalls | Self::SharedMessages | Self::Committees => "single-calls shared-messages committees",
+            Self::FalseItems => "false-items",
+            Self::Authority => "authority",
+            Self::Fairness | Self::Expiry | Self::TwoWorkers | Self::Scaling => "fairness expiry two-workers scaling",
+            Self::Floods | Self::Idle => "floods idle",
+            Self::MillionKeys => "million-keys",
+            Self::Overload => "overload",
+        })
     }
 
     pub async fn run(self, bench: &Bench) -> Result<()> {
         match self {
-            Self::Batches => batches::run(bench, batches::Backend::Detected).await,
-            Self::Scalar => batches::run(bench, batches::Backend::Scalar).await,
+            Self::Validation => validation::run(bench),
+            Self::Batches => comparisons::batches(bench).await,
+            Self::Secrets => secrets::run(bench).await,
+            Self::Curves => comparisons::curves(bench).await,
+            Self::Proofs => comparisons::proofs(bench).await,
+            Self::Groups => comparisons::groups(bench).await,
+            Self::CoreMsm => core_msm::run(bench),
+            Self::Lone => comparisons::lone(bench).await,
+            Self::Sizes => sizes::run(bench).await,
+            Self::Stages => stages::run(bench).await,
+            Self::Scalar => comparisons::scalar(bench).await,
+            Self::BreakEvens => break_evens::run(bench),
             Self::Authority => authority::run(bench).await,
             Self::SingleCalls => sharing::single_calls(bench).await,
             Self::FalseItems => sharing::false_items(bench).await,

@@ -8,18 +8,20 @@ use tokio::task::JoinSet;
 
 use super::best_of;
 use crate::client::Client;
-use crate::inputs::Progression;
+use crate::inputs::Variant::MinPk;
+use crate::peers::blst;
+use crate::points::Progression;
 use crate::server::Server;
-use crate::table::{Figure, Goal};
-use crate::{Bench, inputs, peer};
+use crate::table::{Figure, Goal, grouped};
+use crate::{Bench, cpu_time, inputs};
 
 pub async fn single_calls(bench: &Bench) -> Result<()> {
     const CONNECTIONS: usize = 8;
-    const CALLS_EACH: usize = 16;
+    const CALLS_EACH: usize = 8;
     let (server, in_flight) = (bench.start(1)?, bench.size(256));
     let clients = server.connect_many(CONNECTIONS).await?;
     let count = in_flight * CALLS_EACH;
-    let [ours, blst] = best_of(bench.few_rounds(), async || {
+    let [ours, theirs] = best_of(bench.rounds, async || {
         let items = inputs::signatures(count);
         let calls = async {
             let mut callers = JoinSet::new();
@@ -33,12 +35,12 @@ pub async fn single_calls(bench: &Bench) -> Result<()> {
             }
             callers.join_all().await.into_iter().collect::<Result<()>>()
         };
-        Ok([server.cpu_time(calls).await?.0, peer::cpu_time(|| peer::verify_each(&items))?.0])
+        Ok([server.cpu_time(calls).await?.0, cpu_time(|| blst::verify_each(&items[..in_flight]))?.0])
     })
     .await?;
-    let case =
-        format!("One-signature calls, {in_flight} in flight on {CONNECTIONS} connections; blst verifies each alone");
-    bench.table.against_blst(&case, ours, blst, count, Goal::Faster(5.0, 3.5));
+    let case = format!("One-signature calls, {in_flight} in flight on {CONNECTIONS} connections");
+    let (ours, theirs) = (Figure::each(ours, count), Figure::each(theirs, in_flight));
+    bench.table.against_peer(&case, ours, "blst, `verify` of each", theirs, Goal::Faster(5.0, 3.5));
     Ok(())
 }
 
@@ -54,7 +56,7 @@ pub async fn false_items(bench: &Bench) -> Result<()> {
     })
     .await?;
     for (falses, time) in false_counts.into_iter().zip(times).skip(1) {
-        let case = format!("Verify, each of {count} items with {falses} false, against a clean batch");
+        let case = format!("`Verify`, each of {} with {} false", grouped(count), grouped(falses));
         let goal = Goal::AtMost(if falses == 1 { 1.3 } else { 3.0 });
         bench.table.against(&case, Figure::each(time, count), Figure::each(times[0], count), goal);
     }
@@ -79,18 +81,19 @@ pub async fn shared_messages(bench: &Bench) -> Result<()> {
     let [ours, batch, by_message] = best_of(bench.rounds, async || {
         let secrets = Progression::random();
         cache_keys(&client, secrets, count).await?;
-        let items = inputs::signatures_by(secrets, inputs::messages(8).into_iter().cycle().take(count).collect());
-        let keys = peer::validate_keys(items.iter().map(|item| &item.public_key))?;
+        let items = MinPk.signatures_by(secrets, inputs::messages(8).into_iter().cycle().take(count).collect());
+        let keys = blst::validate_keys(items.iter().map(|item| &item.public_key))?;
         Ok([
             server.cpu_time(client.verify(items.clone())).await?.0,
-            peer::cpu_time(|| peer::verify_with_keys(&items, &keys))?.0,
-            peer::cpu_time(|| peer::verify_by_message(&items, &keys))?.0,
+            cpu_time(|| blst::verify_with_keys(&items, &keys))?.0,
+            cpu_time(|| blst::verify_by_message(&items, &keys))?.0,
         ])
     })
     .await?;
-    let case = format!("Verify, each of {count} items over 8 messages, keys cached; blst's batch verification");
-    bench.table.against_blst(&case, ours, batch, count, Goal::Faster(15.0, 9.0));
-    bench.table.against_blst("The same; blst merges each message's items by MSM", ours, by_message, count, Goal::None);
+    let case = format!("`Verify`, each of {} over 8 messages, keys cached", grouped(count));
+    let [ours, batch, by_message] = [ours, batch, by_message].map(|time| Figure::each(time, count));
+    bench.table.against_peer(&case, ours, "blst, its batch call", batch, Goal::Faster(15.0, 9.0));
+    bench.table.against_peer("The same", ours, "blst, each message's items merged by MSM", by_message, Goal::None);
     Ok(())
 }
 
@@ -101,27 +104,29 @@ pub async fn committees(bench: &Bench) -> Result<()> {
     // The keys stay, as cached ones do, and no two items share one; messages and signatures are fresh.
     let secrets = Progression::random();
     cache_keys(&client, secrets, ITEMS * signers).await?;
-    let committees: [_; ITEMS] = std::array::from_fn(|index| secrets.skip(index * signers));
-    let keys =
-        committees.iter().map(|committee| peer::validate_keys(&committee.g1(signers))).collect::<Result<Vec<_>>>()?;
+    let committees = (0..ITEMS).map(|index| secrets.skip(index * signers));
+    let committees = Vec::from_iter(committees.map(|secrets| (secrets, MinPk.keys(secrets, signers))));
+    let keys = committees.iter().map(|(_, keys)| blst::validate_keys(keys)).collect::<Result<Vec<_>>>()?;
     let [ours, each, bulk] = best_of(bench.rounds, async || {
-        let items = committees.map(|committee| inputs::multi_signature(committee, signers));
+        let items =
+            Vec::from_iter(committees.iter().map(|(secrets, keys)| inputs::multi_signature(*secrets, keys.clone())));
         Ok([
             server.cpu_time(client.fast_aggregate_verify(items.to_vec())).await?.0,
-            peer::cpu_time(|| peer::fast_aggregate_verify_each(&items, &keys))?.0,
-            peer::cpu_time(|| peer::fast_aggregate_verify_in_bulk(&items, &keys))?.0,
+            cpu_time(|| blst::fast_aggregate_verify_each(&items, &keys))?.0,
+            cpu_time(|| blst::fast_aggregate_verify_in_bulk(&items, &keys))?.0,
         ])
     })
     .await?;
-    let case = format!("FastAggregateVerify, each of {ITEMS} items of {signers} cached keys; blst item by item");
-    bench.table.against_blst(&case, ours, each, ITEMS, Goal::Faster(4.0, 2.5));
-    bench.table.against_blst("The same; blst adds keys in bulk and checks one batch", ours, bulk, ITEMS, Goal::None);
+    let case = format!("`FastAggregateVerify`, each of {ITEMS} items of {signers} cached keys");
+    let [ours, each, bulk] = [ours, each, bulk].map(|time| Figure::each(time, ITEMS));
+    bench.table.against_peer(&case, ours, "blst, its call for each", each, Goal::Faster(4.0, 2.5));
+    bench.table.against_peer("The same", ours, "blst, keys added in bulk and one batch", bulk, Goal::None);
     Ok(())
 }
 
 /// Has the server validate the first `count` keys of `secrets`.
 pub async fn cache_keys(client: &Client, secrets: Progression, count: usize) -> Result<()> {
-    let sum = client.aggregate_public_keys(secrets.g1(count)).await?;
-    ensure!(sum == secrets.g1_sum(count), "a sum of keys differs from blst's");
+    let sum = client.aggregate_public_keys(MinPk.keys(secrets, count)).await?;
+    ensure!(sum == inputs::sum_of_keys(secrets, count), "a sum of keys differs from blst's");
     Ok(())
 }

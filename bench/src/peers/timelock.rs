@@ -7,7 +7,7 @@ use bytes::Bytes;
 use pairingd_proto::v1::{Ciphertext, Plaintext, PublicParameters};
 use sha2::{Digest, Sha256};
 
-use crate::peer::{decoded, gt_bytes};
+use super::blst::{decoded, gt_bytes};
 
 /// Each item has one identity, and at most 32 bytes.
 pub fn encrypt(parameters: &PublicParameters, items: &[Plaintext]) -> Result<Vec<Bytes>> {

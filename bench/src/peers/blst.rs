@@ -1,52 +1,17 @@
 //! blst doing the server's work from the same bytes, with every point checked for its subgroup.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use blst::min_pk::{AggregatePublicKey, PublicKey, SecretKey, Signature};
-use blst::{
-    BLST_ERROR, MultiPoint, blst_fp12, blst_p1, blst_p1_affine, blst_p2_affine, blst_scalar, min_sig, p1_affines,
-};
+use blst::min_pk::{PublicKey, SecretKey, Signature};
+use blst::{BLST_ERROR, MultiPoint, blst_fp12, blst_scalar, min_sig};
 use bytes::Bytes;
-use nix::time::ClockId;
-use pairingd_proto::v1::{AggregateSignature, MultiSignature, Pair, PairingProduct, PublicParameters, SignedMessage};
+use pairingd_proto::v1::{MultiSignature, PublicParameters, SignedMessage};
 
-use crate::inputs::DST;
+use crate::inputs::Variant;
 
+const DST: &[u8] = Variant::MinPk.dst();
 const WEIGHT_BITS: usize = 64;
-
-pub fn cpu_time<T>(work: impl FnOnce() -> Result<T>) -> Result<(Duration, T)> {
-    let now = || ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from);
-    let before = now()?;
-    let output = std::hint::black_box(work()?);
-    Ok((now()? - before, output))
-}
-
-pub fn check_pairings(items: &[PairingProduct]) -> Result<()> {
-    let (mut g1s, mut g2s) = (Vec::new(), Vec::new());
-    for item in items {
-        let weight = weight();
-        for pair in &item.pairs {
-            let (p, q) = decode_pair(pair)?;
-            let weighted = [p].mult(&weight.b, WEIGHT_BITS);
-            g1s.push(if pair.negate { negated(weighted) } else { weighted });
-            g2s.push(q);
-        }
-    }
-    let product = blst_fp12::miller_loop_n(&g2s, p1_affines::from(&g1s).as_slice()).final_exp();
-    ensure!(product == blst_fp12::default(), "blst finds a product that is not one");
-    Ok(())
-}
-
-/// Each item has one pair, not negated.
-pub fn compute_pairings(items: &[PairingProduct]) -> Result<Vec<Bytes>> {
-    let pairing = |item: &PairingProduct| {
-        let (p, q) = decode_pair(&item.pairs[0])?;
-        Ok(gt_bytes(&blst_fp12::miller_loop(&q, &p).final_exp()).into())
-    };
-    items.iter().map(pairing).collect()
-}
 
 /// From blst's order of the coefficients to the API's.
 pub fn gt_bytes(value: &blst_fp12) -> Vec<u8> {
@@ -91,12 +56,6 @@ pub fn verify_by_message(items: &[SignedMessage], keys: &[PublicKey]) -> Result<
         )
     });
     verify_batch(&checks.collect::<Vec<_>>())
-}
-
-pub fn aggregate_verify(item: &AggregateSignature) -> Result<()> {
-    let keys = validate_keys(&item.public_keys)?;
-    let messages: Vec<&[u8]> = item.messages.iter().map(|message| &message[..]).collect();
-    accepted(signature(&item.signature)?.aggregate_verify(false, &messages, DST, &Vec::from_iter(&keys), false))
 }
 
 pub fn fast_aggregate_verify_each(items: &[MultiSignature], keys: &[Vec<PublicKey>]) -> Result<()> {
@@ -162,16 +121,6 @@ fn weight() -> blst_scalar {
     let mut weight = blst_scalar::default();
     weight.b[..WEIGHT_BITS / 8].copy_from_slice(&rand::random_range(1..=u64::MAX).to_le_bytes());
     weight
-}
-
-fn negated(point: blst_p1) -> blst_p1 {
-    let mut negated = AggregatePublicKey::from(blst_p1::default());
-    negated.sub_aggregate(&point.into());
-    negated.into()
-}
-
-fn decode_pair(pair: &Pair) -> Result<(blst_p1_affine, blst_p2_affine)> {
-    Ok((decoded(PublicKey::key_validate(&pair.g1))?.into(), signature(&pair.g2)?.into()))
 }
 
 fn signature(bytes: &[u8]) -> Result<Signature> {

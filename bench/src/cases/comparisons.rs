@@ -1,0 +1,133 @@
+//! One request of each operation, with nothing to merge and nothing cached, beside every peer.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use pairingd_curves::curve::Curve;
+use pairingd_proto::v1::Group::{G1, G2};
+
+use super::secrets;
+use crate::Bench;
+use crate::inputs::Variant::{MinPk, MinSig};
+use crate::peers::Method::{Batch, Each, Own};
+use crate::peers::Peer::{self, Blst, CKzg, Gnark, Mcl};
+use crate::peers::Use;
+use crate::race::{Times, Track};
+use crate::server::Server;
+use crate::table::{Figure, Goal, grouped, times};
+use crate::work::Work;
+
+/// The goal is set against the first of the uses. Any other is a smarter use of the same library.
+struct Row(Work, usize, &'static [Use], Goal);
+
+const BATCHES: [Row; 6] = [
+    Row(Work::CheckPairings(Curve::Bls12_381), 1024, &[(Blst, Batch)], Goal::Faster(7.0, 4.0)),
+    Row(Work::Verify(MinPk), 1024, &[(Blst, Own), (Blst, Batch)], Goal::Faster(6.5, 3.7)),
+    Row(Work::Verify(MinSig), 1024, &[(Blst, Own), (Blst, Batch)], Goal::Faster(6.5, 3.7)),
+    Row(Work::AggregateVerify(MinPk), 1024, &[(Blst, Batch)], Goal::Faster(6.5, 3.7)),
+    Row(Work::AggregateVerify(MinSig), 1024, &[(Blst, Batch)], Goal::Faster(6.5, 3.7)),
+    Row(Work::ComputePairings, 1024, &[(Blst, Each)], Goal::Faster(8.0, 4.5)),
+];
+
+pub async fn batches(bench: &Bench) -> Result<()> {
+    compare(bench, &BATCHES).await
+}
+
+pub async fn curves(bench: &Bench) -> Result<()> {
+    let gnark = |curve| Row(Work::CheckPairings(curve), 256, &[(Gnark, Each), (Gnark, Batch)], Goal::Faster(7.0, 4.0));
+    let mcl = Row(Work::CheckPairings(Curve::Fp254Bnb), 256, &[(Mcl, Each), (Mcl, Batch)], Goal::Faster(4.0, 2.5));
+    compare(bench, &[gnark(Curve::Bn254), gnark(Curve::Bls12_377), gnark(Curve::Bw6_761), mcl]).await
+}
+
+pub async fn proofs(bench: &Bench) -> Result<()> {
+    let groth16 = Row(Work::Groth16, 256, &[(Gnark, Each), (Gnark, Batch)], Goal::Faster(12.0, 7.0));
+    compare(bench, &[groth16, Row(Work::Kzg, 256, &[(CKzg, Each), (Blst, Batch)], Goal::Faster(15.0, 9.0))]).await
+}
+
+pub async fn groups(bench: &Bench) -> Result<()> {
+    let plain = |work, count| Row(work, count, &[], Goal::None);
+    let rows = [
+        Row(Work::Msm(G1), 16_384, &[(Blst, Batch)], Goal::Faster(4.5, 2.7)),
+        plain(Work::Msm(G2), 1024),
+        plain(Work::HashToCurve(G1), 1024),
+        plain(Work::HashToCurve(G2), 1024),
+        plain(Work::ConvertPoints(G1), 1024),
+        plain(Work::ConvertPoints(G2), 1024),
+        plain(Work::AggregatePublicKeys, 1024),
+        plain(Work::AggregateSignatures, 1024),
+        plain(Work::VerifyPossession, 256),
+    ];
+    compare(bench, &rows).await
+}
+
+pub async fn lone(bench: &Bench) -> Result<()> {
+    let check = |curve, uses, goal| Row(Work::CheckPairings(curve), 1, uses, goal);
+    let rows = [
+        check(Curve::Bls12_381, &[(Blst, Batch)], Goal::Faster(1.8, 1.4)),
+        Row(Work::Verify(MinPk), 1, &[(Blst, Own), (Blst, Batch)], Goal::Faster(1.5, 1.25)),
+        Row(Work::Verify(MinSig), 1, &[(Blst, Own), (Blst, Batch)], Goal::Faster(1.5, 1.25)),
+        check(Curve::Bn254, &[], Goal::None),
+        Row(Work::Groth16, 1, &[], Goal::None),
+        Row(Work::Kzg, 1, &[], Goal::None),
+    ];
+    compare(bench, &rows).await
+}
+
+/// The scalar engine gains nothing from a large batch, so a smaller one serves.
+pub async fn scalar(bench: &Bench) -> Result<()> {
+    /// 1 / 1.15, rounded up: within 15% of blst.
+    const GOAL: Goal = Goal::AtLeast(0.87);
+    let start = || Server::start(&bench.binary, &["--workers", "1", "--backend", "scalar"]);
+    let (track, count) = (Track::new(bench, start()?).await?, bench.size(256));
+    for Row(work, _, uses, _) in BATCHES {
+        let times = track.race(work, count, &uses[..1], bench.rounds).await?;
+        goal_rows(bench, &Row(work, count, &uses[..1], GOAL), count, &times);
+    }
+    secrets::run_on(bench, &start()?, count, Some(GOAL)).await
+}
+
+async fn compare(bench: &Bench, rows: &[Row]) -> Result<()> {
+    let (track, mut results) = (Track::new(bench, bench.start(1)?).await?, Vec::new());
+    for row @ &Row(work, size, named, _) in rows {
+        let uses = [named, &Vec::from_iter(work.best_uses().into_iter().filter(|how| !named.contains(how)))].concat();
+        // Short rounds are noisier, and cheap.
+        let (count, rounds) = (bench.size(size), if size == 1 { 3 * bench.rounds } else { bench.rounds });
+        let times = track.race(work, count, &uses, rounds).await?;
+        goal_rows(bench, row, count, &times);
+        results.push((label(work, count), times));
+    }
+    beside_all(bench, &results, Figure::micros);
+    Ok(())
+}
+
+fn goal_rows(bench: &Bench, &Row(work, size, named, goal): &Row, count: usize, times: &Times) {
+    let row = |name: &str, ours, (how, theirs), goal| {
+        bench.table.against_peer(name, Figure::micros(ours), &work.describe(how, count), Figure::micros(theirs), goal);
+    };
+    let [first, ref smarter @ ..] = times.peers[..named.len()] else { return };
+    row(&label(work, count), times.ours, first, goal);
+    smarter.iter().for_each(|&other| row("The same", times.ours, other, Goal::None));
+    if size == 1 {
+        row("The same, by the wait at the client", times.latency, first, Goal::None);
+    }
+}
+
+fn label(work: Work, count: usize) -> String {
+    if count == 1 { work.to_string() } else { format!("{work}, each of {}", grouped(count)) }
+}
+
+/// A column for each peer that ran, in the best of its uses.
+pub fn beside_all(bench: &Bench, results: &[(String, Times)], figure: fn(Duration) -> Figure) {
+    let ran = |&peer: &Peer| results.iter().any(|(_, times)| times.of_peer(peer).is_some());
+    let peers = Vec::from_iter(Peer::ALL.into_iter().filter(ran));
+    let names = peers.iter().map(|peer| peer.name());
+    let header = Vec::from_iter(["<work", "pairingd"].into_iter().chain(names).chain(["ratio to the fastest"]));
+    for (work, result) in results {
+        let mut cells = vec![work.clone(), figure(result.ours).to_string()];
+        cells.extend(
+            peers.iter().map(|&peer| result.of_peer(peer).map_or(String::new(), |time| figure(time).to_string())),
+        );
+        cells.push(times(result.ratio_to_fastest()));
+        bench.table.row(&header, &cells);
+    }
+}

@@ -1,0 +1,182 @@
+//! Where the time goes: each method of the vector engine against the bare multiplier, and each operation by method.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use pairingd_curves::curve::Curve;
+use pairingd_curves::curve::{
+    bls12_377::Bls12_377, bls12_381::Bls12_381, bn254::Bn254, bw6_761::Bw6_761, fp254bnb::Fp254Bnb,
+};
+use pairingd_curves::engine::Engine;
+use pairingd_proto::v1::Group::{G1, G2};
+use pairingd_vector::stages::{self, Stage};
+use pairingd_vector::{Kind, cpu_has_ifma, multiplications_only};
+
+use super::secrets;
+use crate::inputs::Variant::{MinPk, MinSig};
+use crate::points::Measured;
+use crate::race::Track;
+use crate::table::{Figure, Goal, grouped};
+use crate::work::Work;
+use crate::{Bench, cpu_time};
+
+/// Of one element.
+struct Cost {
+    curve: Curve,
+    stage: String,
+    seconds: f64,
+    multiplications: f64,
+}
+
+struct Profile {
+    costs: Vec<Cost>,
+    /// The seconds that one `vpmadd52` takes among nothing but others.
+    floor: f64,
+}
+
+/// The stages of one item in a large batch. One that is passed twice is named twice.
+type Recipe = &'static str;
+
+const CHECK: Recipe =
+    "g1.validate g1.validate g2.validate g2.validate g1.weight g1.weight pairing.miller_pair pairing.miller_pair";
+const VERIFY: Recipe = "g1.validate g2.validate g2.map g1.weight g2.weighted_sum pairing.miller_pair";
+
+const WORKS: [(Work, Recipe); 15] = [
+    (Work::ComputePairings, "g1.validate g2.validate pairing.miller_loop pairing.final_exp"),
+    (Work::Verify(MinPk), VERIFY),
+    (Work::Verify(MinSig), "g1.validate g2.validate g1.map g1.weight g1.weighted_sum pairing.miller_pair"),
+    (Work::AggregateVerify(MinPk), "g1.validate g2.map pairing.miller_pair"),
+    (Work::AggregateVerify(MinSig), "g2.validate g1.map pairing.miller_pair"),
+    (Work::VerifyPossession, VERIFY),
+    (Work::AggregatePublicKeys, "g1.validate g1.add"),
+    (Work::AggregateSignatures, "g2.validate g2.add"),
+    (Work::Groth16, "g1.validate g1.validate g2.validate g1.weight g1.weighted_sum pairing.miller_pair"),
+    (Work::Kzg, "g1.validate g1.validate g1.weighted_sum g1.weighted_sum g1.msm"),
+    (Work::Msm(G1), "g1.validate g1.msm"),
+    (Work::HashToCurve(G1), "g1.map"),
+    (Work::HashToCurve(G2), "g2.map"),
+    (Work::ConvertPoints(G1), "g1.validate"),
+    (Work::ConvertPoints(G2), "g2.validate"),
+];
+
+/// In the order of [`secrets::CALLS`].
+const SECRETS: [Recipe; 4] = [
+    "g1.map g1.mul_secret",
+    "g2.map g2.mul_secret",
+    "g1.map g1.mul_secret g2.mul_secret pairing.miller_loop pairing.final_exp",
+    "g1.validate g2.validate g2.mul_secret pairing.miller_loop pairing.final_exp",
+];
+
+/// Each has the stages whose names hold one of its words.
+const COLUMNS: [(&str, &[&str]); 5] = [
+    ("validating", &["validate"]),
+    ("hashing", &["map"]),
+    ("multiples and sums", &["weight", "mul_secret", "msm", "add"]),
+    ("Miller loops", &["miller"]),
+    ("final exp.", &["final_exp"]),
+];
+
+pub async fn run(bench: &Bench) -> Result<()> {
+    if !cpu_has_ifma() {
+        bench.table.row(&["<stages"], &["This CPU has no IFMA.".to_owned()]);
+        return Ok(());
+    }
+    let mut profile = Profile { costs: Vec::new(), floor: f64::MAX };
+    profile.measure::<Bls12_381>(bench, |engine| {
+        let (g1, g2) = (&*engine.g1, &*engine.g2);
+        vec![stages::of_hash(g1), stages::of_hash(g2), stages::of_secret(g1), stages::of_secret(g2)]
+    })?;
+    profile.measure::<Bn254>(bench, |engine| vec![stages::of_hash(&*engine.g1), stages::of_hash(&*engine.g2)])?;
+    profile.measure::<Bls12_377>(bench, |_| Vec::new())?;
+    profile.measure::<Bw6_761>(bench, |_| Vec::new())?;
+    profile.measure::<Fp254Bnb>(bench, |_| Vec::new())?;
+    bench.table.alone(
+        "The floor: one `vpmadd52` among nothing but others",
+        Figure(profile.floor * 1e12, "ps"),
+        Goal::None,
+    );
+    profile.stage_rows(bench);
+
+    let (track, count) = (Track::new(bench, bench.start(1)?).await?, bench.size(1024));
+    for (work, recipe) in Curve::ALL.iter().map(|&curve| (Work::CheckPairings(curve), CHECK)).chain(WORKS) {
+        // Verdicts are known beforehand. Values need a peer to check them.
+        let checker = &work.best_uses()[..usize::from(!work.is_check())];
+        let time = track.race(work, count, checker, bench.long_rounds()).await?.ours;
+        profile.operation_row(bench, &work.to_string(), work.curve(), recipe, time)?;
+    }
+    let times = secrets::measure(&bench.start(1)?, bench.size(256), bench.long_rounds()).await?;
+    for (((call, _), recipe), [time, _]) in secrets::CALLS.into_iter().zip(SECRETS).zip(times) {
+        profile.operation_row(bench, call, Curve::Bls12_381, recipe, time)?;
+    }
+    Ok(())
+}
+
+impl Profile {
+    fn measure<C: Measured>(&mut self, bench: &Bench, more: fn(&Engine<C>) -> Vec<Stage<'_>>) -> Result<()> {
+        const MULTIPLICATIONS: usize = 1 << 23;
+        let engine = C::VECTOR(Kind::Ifma).context("no vector engine")?;
+        let mut stages = stages::of_curve(&engine);
+        stages.extend(more(&engine));
+        let mut best = vec![f64::MAX; stages.len()];
+        for _ in 0..bench.size(3) * bench.rounds as usize {
+            self.floor =
+                self.floor.min(seconds(&|| assert!(multiplications_only(MULTIPLICATIONS)))? / MULTIPLICATIONS as f64);
+            for (stage, best) in stages.iter().zip(&mut best) {
+                *best = best.min(seconds(&stage.run)?);
+            }
+        }
+        for (stage, seconds) in stages.iter().zip(best) {
+            let count = stage.multiplications(C::ID).with_context(|| format!("no count for {}", stage.name))?;
+            let [seconds, multiplications] = [seconds, count as f64].map(|total| total / stage.elements as f64);
+            self.costs.push(Cost { curve: C::ID, stage: stage.name.clone(), seconds, multiplications });
+        }
+        Ok(())
+    }
+
+    fn cost(&self, curve: Curve, stage: &str) -> Option<&Cost> {
+        self.costs.iter().find(|cost| cost.curve == curve && cost.stage == stage)
+    }
+
+    fn stage_rows(&self, bench: &Bench) {
+        let header = Vec::from_iter(["<stage"].into_iter().chain(Curve::ALL.iter().map(|curve| curve.name())));
+        let mut names = Vec::from_iter(self.costs.iter().map(|cost| &cost.stage));
+        names.sort();
+        names.dedup();
+        let cell = |&Cost { seconds, multiplications, .. }: &Cost| {
+            let (time, count) = (Figure(seconds * 1e6, "µs"), grouped(multiplications.round() as usize));
+            format!("{time} · {count} · {}", percent(multiplications * self.floor / seconds))
+        };
+        for name in names {
+            let cells = Curve::ALL.iter().map(|&curve| self.cost(curve, name).map(cell).unwrap_or_default());
+            bench.table.row(&header, &Vec::from_iter([format!("`{name}`")].into_iter().chain(cells)));
+        }
+    }
+
+    fn operation_row(&self, bench: &Bench, name: &str, curve: Curve, recipe: Recipe, time: Duration) -> Result<()> {
+        let costs = recipe.split(' ').map(|stage| self.cost(curve, stage).with_context(|| format!("no stage {stage}")));
+        let costs = costs.collect::<Result<Vec<_>>>()?;
+        let shares = COLUMNS.map(|(_, words)| {
+            let costs = costs.iter().filter(|cost| words.iter().any(|word| cost.stage.contains(word)));
+            costs.map(|cost| cost.seconds / time.as_secs_f64()).sum::<f64>()
+        });
+        let floor = costs.iter().map(|cost| cost.multiplications * self.floor).sum::<f64>() / time.as_secs_f64();
+        let mut cells = vec![name.to_owned(), Figure::micros(time).to_string()];
+        cells.extend(shares.map(|share| if share > 0.0 { percent(share) } else { String::new() }));
+        cells.extend([1.0 - shares.iter().sum::<f64>(), floor].map(percent));
+        let header = [&["<operation", "an item"][..], &COLUMNS.map(|column| column.0), &["the rest", "of the floor"]];
+        bench.table.row(&header.concat(), &cells);
+        Ok(())
+    }
+}
+
+fn seconds(work: &dyn Fn()) -> Result<f64> {
+    let work = || {
+        work();
+        Ok(())
+    };
+    Ok(cpu_time(work)?.0.as_secs_f64())
+}
+
+fn percent(share: f64) -> String {
+    format!("{}%", (100.0 * share).round() as i64)
+}

@@ -1,0 +1,110 @@
+//! The libraries that pairingd is measured against.
+//!
+//! Most work goes to the programs in `peers/bench-rust` and `peers/bench-go`, which time themselves. Work with
+//! secrets or with cached keys is compared with blst alone, in this process.
+
+pub mod blst;
+mod pipe;
+pub mod timelock;
+
+use std::cell::RefCell;
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use bytes::Bytes;
+use pairingd_curves::curve::Curve;
+
+use pipe::Pipe;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Peer {
+    Blst,
+    Gnark,
+    Mcl,
+    Arkworks,
+    CKzg,
+}
+
+impl Peer {
+    pub const ALL: [Self; 5] = [Self::Blst, Self::Gnark, Self::Mcl, Self::Arkworks, Self::CKzg];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blst => "blst",
+            Self::Gnark => "gnark",
+            Self::Mcl => "mcl",
+            Self::Arkworks => "arkworks",
+            Self::CKzg => "c-kzg",
+        }
+    }
+
+    /// The libraries that have the curve. Where their bytes differ, the server is sent those of the first.
+    pub fn on(curve: Curve) -> &'static [Self] {
+        match curve {
+            Curve::Bls12_381 => &[Self::Blst, Self::Gnark, Self::Mcl, Self::Arkworks],
+            Curve::Bn254 | Curve::Bls12_377 => &[Self::Gnark, Self::Mcl, Self::Arkworks],
+            Curve::Fp254Bnb => &[Self::Mcl],
+            _ => &[Self::Gnark, Self::Arkworks],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// Item by item.
+    Each,
+    /// All items together. For checks, that is one product with 64-bit weights.
+    Batch,
+    /// blst's own calls for signatures.
+    Own,
+}
+
+/// A peer, and a way to use it.
+pub type Use = (Peer, Method);
+
+pub type Column = Vec<Bytes>;
+
+#[derive(Clone)]
+pub struct Task {
+    pub name: String,
+    pub curve: Curve,
+    pub shared: Column,
+    /// Each has one value for every item.
+    pub columns: Vec<Column>,
+}
+
+/// A process for each peer and curve, started at its first task.
+pub struct Peers {
+    folder: PathBuf,
+    running: RefCell<HashMap<(Peer, Curve), Pipe>>,
+}
+
+impl Peers {
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder, running: RefCell::default() }
+    }
+
+    /// The peer's CPU time, and its answers. To checks it gives one byte for all the items.
+    pub fn run(&self, (peer, method): Use, task: &Task) -> Result<(Duration, Column)> {
+        let mut running = self.running.borrow_mut();
+        let pipe = match running.entry((peer, task.curve)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let program = if peer == Peer::Gnark { "pairingd-bench-gnark" } else { "pairingd-bench-peers" };
+                entry.insert(Pipe::open(&self.folder.join(program), [peer.name(), task.curve.name()])?)
+            }
+        };
+        let method = match method {
+            Method::Each => "each",
+            Method::Batch => "batch",
+            Method::Own => "own",
+        };
+        pipe.ask(method, task).with_context(|| format!("{}, {} on {}", peer.name(), task.name, task.curve.name()))
+    }
+}
+
+pub fn verdict(holds: bool) -> Column {
+    vec![vec![u8::from(holds)].into()]
+}

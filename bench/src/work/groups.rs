@@ -1,0 +1,66 @@
+//! Arithmetic in the groups of BLS12-381.
+
+use bytes::Bytes;
+use pairingd_curves::curve::PairingCurve;
+use pairingd_curves::curve::bls12_381::Bls12_381;
+use pairingd_proto::v1::{self as api, Encoding, Group, HashSuite, LinearCombination, PointList};
+
+use super::{Job, task};
+use crate::client::Call;
+use crate::inputs::{Variant, messages};
+use crate::points::{Progression, random_scalars, scalar_bytes};
+
+const CURVE: i32 = api::Curve::Bls12381 as i32;
+const ZCASH: i32 = Encoding::Zcash as i32;
+
+/// In MIN_PK: of keys in G1, and of signatures in G2.
+pub fn sum(group: Group, count: usize) -> Job {
+    let points = points(group, count);
+    let (suite, items) = (Variant::MinPk.suite(), vec![PointList { points: points.clone() }]);
+    let call = match group {
+        Group::G1 => Call::AggregatePublicKeys(api::AggregatePublicKeysRequest { suite, items }),
+        _ => Call::AggregateSignatures(api::AggregateSignaturesRequest { suite, items }),
+    };
+    Job::same_for_all(call, task(name("sum", group), Vec::new(), vec![points]))
+}
+
+pub fn hash(group: Group, count: usize) -> Job {
+    let (dst, messages) = (Bytes::from("pairingd-bench"), messages(count));
+    let task = task(name("hash", group), vec![dst.clone()], vec![messages.clone()]);
+    let (group, suite) = (group.into(), HashSuite::XmdSha256Sswu.into());
+    let request = api::HashToCurveRequest { curve: CURVE, encoding: ZCASH, group, suite, dst, messages };
+    Job::same_for_all(Call::HashToCurve(request), task)
+}
+
+/// To the same encoding, which every peer can write.
+pub fn convert(group: Group, count: usize) -> Job {
+    let points = points(group, count);
+    let task = task(name("convert", group), Vec::new(), vec![points.clone()]);
+    let request = api::ConvertPointsRequest {
+        curve: CURVE,
+        encoding: ZCASH,
+        group: group.into(),
+        target_encoding: ZCASH,
+        uncompressed: false,
+        points,
+    };
+    Job::same_for_all(Call::ConvertPoints(request), task)
+}
+
+pub fn msm(group: Group, count: usize) -> Job {
+    let points = points(group, count);
+    let scalars = Vec::from_iter(random_scalars::<<Bls12_381 as PairingCurve>::Scalar>(count).iter().map(scalar_bytes));
+    let task = task(name("msm", group), Vec::new(), vec![points.clone(), scalars.clone()]);
+    let items = vec![LinearCombination { points, scalars }];
+    let request = api::MultiScalarMultiplyRequest { curve: CURVE, encoding: ZCASH, group: group.into(), items };
+    Job::same_for_all(Call::MultiScalarMultiply(request), task)
+}
+
+fn points(group: Group, count: usize) -> Vec<Bytes> {
+    let variant = if group == Group::G1 { Variant::MinPk } else { Variant::MinSig };
+    variant.keys(Progression::random(), count)
+}
+
+fn name(operation: &str, group: Group) -> String {
+    format!("{operation}-{group:?}").to_lowercase()
+}

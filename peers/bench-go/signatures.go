@@ -1,0 +1,70 @@
+package main
+
+import (
+	bls12381 "github.com/consensys/gnark-crypto/ecc/bls12-381"
+	"github.com/consensys/gnark-crypto/ecc/bls12-381/fr"
+)
+
+type variant[Key, Signature any] struct {
+	keys       group[Key]
+	signatures group[Signature]
+	// It multiplies whichever of the keys and the hashes are in G1.
+	weigh func([]Key, []Signature, []uint64) ([]Key, []Signature)
+	holds func([]Key, []Signature) (bool, error)
+}
+
+type (
+	g1s = []bls12381.G1Affine
+	g2s = []bls12381.G2Affine
+)
+
+var minPk = variant[bls12381.G1Affine, bls12381.G2Affine]{
+	keys:       g1,
+	signatures: g2,
+	weigh:      func(keys g1s, hashes g2s, w []uint64) (g1s, g2s) { return curve381.weighted(keys, w), hashes },
+	holds:      bls12381.PairingCheck,
+}
+
+var minSig = variant[bls12381.G2Affine, bls12381.G1Affine]{
+	keys:       g2,
+	signatures: g1,
+	weigh:      func(keys g2s, hashes g1s, w []uint64) (g2s, g1s) { return keys, curve381.weighted(hashes, w) },
+	holds:      func(keys g2s, hashes g1s) (bool, error) { return bls12381.PairingCheck(hashes, keys) },
+}
+
+func (v variant[Key, Signature]) verify(r request) func() column {
+	dst, minusGenerator := r.shared[0], v.minusGenerator(r)
+	return r.inBatches(func(from, to int) bool {
+		keys, hashes := v.decodeKeys(r.columns[0][from:to]), v.signatures.hashAll(r.columns[1][from:to], dst)
+		signatures := v.signatures.decode(r.columns[2][from:to])
+		total := signatures[0]
+		if len(keys) > 1 {
+			w := weights(len(keys))
+			keys, hashes = v.weigh(keys, hashes, w)
+			total = v.signatures.msm(signatures, elements(w, fr.NewElement))
+		}
+		return must(v.holds(append(keys, minusGenerator), append(hashes, total)))
+	})
+}
+
+func (v variant[Key, Signature]) aggregateVerify(r request) func() column {
+	dst, minusGenerator := r.shared[0], v.minusGenerator(r)
+	return func() column {
+		keys, hashes := v.decodeKeys(r.columns[0]), v.signatures.hashAll(r.columns[1], dst)
+		return verdict(must(v.holds(append(keys, minusGenerator), append(hashes, v.signatures.decode(r.shared[2:])...))))
+	}
+}
+
+func (v variant[Key, Signature]) minusGenerator(r request) Key {
+	return *v.keys.negate(new(Key), &v.keys.decode(r.shared[1:2])[0])
+}
+
+func (v variant[Key, Signature]) decodeKeys(keys column) []Key {
+	const infinity = 0x40
+	for _, key := range keys {
+		if key[0]&infinity != 0 {
+			panic("a key is the identity")
+		}
+	}
+	return v.keys.decode(keys)
+}
