@@ -126,34 +126,51 @@ fn an_element_outside_the_group_is_refused_even_with_a_zero_scalar() {
     }
 }
 
-/// An item that each backend cuts into at least this many pieces.
-fn large(backends: &[Engines], of: &Reference, pieces: usize) -> Case {
-    let units = |engines, count| {
-        let item = LinearCombination { points: vec![Bytes::new(); count], scalars: Vec::new() };
-        operation(engines, of).split(item).len()
-    };
-    let mut counts = std::iter::successors(Some(8), |count| Some(count + count / 4)).take_while(|&n| n < 1 << 16);
-    let count = counts.find(|&count| backends.iter().all(|engines| units(engines, count) >= pieces));
-    let (count, mut sampler) = (count.expect("large items are split"), Sampler::new(2));
+/// Repeated, opposite and identity points, under scalars of which some are short or zero.
+fn random(of: &Reference, count: usize) -> Case {
+    let mut sampler = Sampler::new(2);
     let logarithms: Vec<_> = (0..count).map(|_| sampler.index(7) as i64 - 3).collect();
     let scalar = |i: usize| sampler.bytes(if i.is_multiple_of(9) { i % 4 } else { of.scalar_bytes() });
     good(of, &logarithms, &Vec::from_iter((0..count).map(scalar)))
 }
 
+/// Cutting is the same on every backend, and the scalar one's pieces are the shortest.
+fn scalar_backend() -> &'static [Engines] {
+    &UNCACHED[..1]
+}
+
+/// An item that is cut into at least this many pieces.
+fn large(of: &Reference, pieces: usize) -> Case {
+    let operation = operation(&scalar_backend()[0], of);
+    let units = |count| operation.split(LinearCombination { points: vec![Bytes::new(); count], scalars: vec![] }).len();
+    let mut counts = std::iter::successors(Some(8), |count| Some(count + count / 4)).take_while(|&n| n < 1 << 16);
+    random(of, counts.find(|&count| units(count) >= pieces).expect("large items are split"))
+}
+
 #[test]
-fn a_long_combination_has_the_same_value_in_pieces() {
+fn a_row_long_enough_for_buckets_has_its_value_among_short_ones() {
     for of in REFERENCES.iter() {
         let backends = if (of.curve, of.group) == (Curve::Bls12_381, Group::G1) { UNCACHED.clone() } else { native() };
-        let weighted = large(&backends, of, 2);
+        // GT has no buckets, and a term there is dear.
+        let count = if of.group == Group::Gt { 19 } else { 300 };
+        let plain = good(of, &Vec::from_iter((0..count as i64).map(|i| i % 5 - 1)), &[]);
+        check(&backends, of, &[good(of, &[1], &[integer(2u8)]), random(of, count), plain], 8);
+    }
+}
+
+#[test]
+fn a_long_combination_has_the_same_value_in_pieces() {
+    for of in REFERENCES.iter().filter(|of| [Curve::Bls12_381, Curve::Fp254Bnb].contains(&of.curve)) {
+        let weighted = large(of, 2);
         let plain = good(of, &Vec::from_iter((0..weighted.0.points.len() as i64).map(|i| i % 5 - 1)), &[]);
-        check(&backends, of, &[weighted, good(of, &[1, 2], &[]), plain], 2);
+        check(scalar_backend(), of, &[weighted, good(of, &[1, 2], &[]), plain], 2);
     }
 }
 
 #[test]
 fn a_long_combination_names_its_first_bad_term_in_any_piece() {
     for of in REFERENCES.iter().filter(|of| of.curve == Curve::Bls12_381) {
-        let (item, _) = large(&native(), of, 3);
+        let (item, _) = large(of, 3);
         let (middle, last) = (item.points.len() / 2, item.points.len() - 1);
         let spoiled = |point: usize, scalar: usize| {
             let LinearCombination { mut points, mut scalars } = item.clone();
@@ -165,6 +182,6 @@ fn a_long_combination_names_its_first_bad_term_in_any_piece() {
         };
         let short = bad(&item.points, &item.scalars[1..], Reason::CountMismatch, "scalars");
         let cases = [spoiled(last, last), spoiled(last, last - 1), spoiled(middle, last), spoiled(last, 1), short];
-        check(&native(), of, &cases, 2);
+        check(scalar_backend(), of, &cases, 2);
     }
 }
