@@ -45,17 +45,24 @@ pub fn runtime(workers: usize) -> io::Result<Runtime> {
     builder.max_blocking_threads(threads + 1).thread_name("transport").enable_all().build()
 }
 
+/// The arithmetic that the settings choose, once it has passed its known-answer test on every curve.
+pub fn tested_engines(config: &Config) -> anyhow::Result<Engines> {
+    let backend = match config.backend {
+        BackendChoice::Auto => Backend::detect(),
+        BackendChoice::Avx512Ifma => Backend::Avx512Ifma,
+        BackendChoice::Scalar => Backend::Scalar,
+    };
+    Engines::new(backend, config.cache_bytes)
+        .and_then(|engines| engines.test_all_curves().map(|()| engines))
+        .with_context(|| format!("cannot use the {} backend", backend.name()))
+}
+
 impl Server {
     /// No port is opened before the keys and the rules that guard them are in place.
     pub async fn bind(config: &Config, mut loader: Loader, hangups: Signal) -> anyhow::Result<Self> {
         let rules = loader.rules()?;
-        let backend = match config.backend {
-            BackendChoice::Auto => Backend::detect(),
-            BackendChoice::Avx512Ifma => Backend::Avx512Ifma,
-            BackendChoice::Scalar => Backend::Scalar,
-        };
-        let engines = Engines::new(backend, config.cache_bytes)
-            .with_context(|| format!("cannot use the {} backend", backend.name()))?;
+        let engines = tested_engines(config)?;
+        let backend = engines.backend();
         let Config { workers, limits, drain, .. } = *config;
         let metrics = Arc::new(Metrics::new(backend.name(), workers)?);
         let audit = config.access.keyring.is_some().then(|| AuditLog::open(&config.audit, metrics.clone()));

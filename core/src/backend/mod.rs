@@ -54,8 +54,7 @@ impl Backend {
     }
 
     fn tested<C: PairingCurve>(self, engine: Engine<C>) -> Result<Engine<C>, SetupError> {
-        let passes = (&engine as &dyn std::any::Any).downcast_ref().is_none_or(self_test::passes);
-        if passes { Ok(engine) } else { Err(SetupError::SelfTestFailed(self.name())) }
+        if self_test::passes(&engine) { Ok(engine) } else { Err(SetupError::SelfTestFailed(self.name())) }
     }
 }
 

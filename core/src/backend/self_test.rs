@@ -1,106 +1,157 @@
 //! The known-answer test that an engine must pass before it is used.
-
-use sha2::{Digest, Sha256};
-
-use crate::encoding::Encoding;
-use pairingd_curves::curve::bls12_381::Bls12_381;
-use pairingd_curves::curve::field::Field;
-use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Hashable, Ordinate, PointPair, Sign};
-use pairingd_curves::engine::{Engine, GroupEngine, Weighted};
-use pairingd_curves::secret::Secret;
-
-/// The digest that blst gives. It depends on every operation of an engine, in all eight lanes.
-const EXPECTED: &str = "8e7d6fbce7ee8cc6941cc392da10d14e9a2c6aa554498d168bdb36e52753da57";
-/// Each of the four steps that combine neighbours leaves one value fewer, and eight must remain.
-const COUNT: u64 = 12;
-
-pub fn passes(engine: &Engine<Bls12_381>) -> bool {
-    transcript(engine).as_deref() == Some(EXPECTED)
-}
-
-fn transcript(engine: &Engine<Bls12_381>) -> Option<String> {
-    let (g1, g2) = (points(&*engine.g1)?, points(&*engine.g2)?);
-    let pairs: Vec<_> = g1.into_iter().zip(g2).map(|(g1, g2)| PointPair { g1, g2 }).collect();
-    let loops = engine.pairing.miller_loops(&pairs.windows(2).collect::<Vec<_>>());
-    let products = engine.pairing.products(&loops.windows(2).collect::<Vec<_>>());
-    let values = engine.pairing.final_exps(&products);
-    let hash = values.iter().fold(Sha256::new(), |hash, value| hash.chain_update(Encoding::Zcash.write_gt(value)));
-    Some(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
-}
-
-/// Takes some points through every operation of a group, if it refuses what it must.
-fn points<G: Hashable + ConstantTime>(group: &dyn GroupEngine<G>) -> Option<Vec<Affine<G>>> {
-    let small = |n| G::Field::small([n, 1]);
-    let hashed = group.map_to_group(&Vec::from_iter((0..COUNT).map(|n| [small(n), small(n + COUNT)])));
-    let secret = Secret::from_be_bytes::<G>(&[0x5a; 32])?;
-    let products = group.mul_secrets(&hashed.iter().map(|&point| (&secret, point)).collect::<Vec<_>>());
-
-    let compressed = |x| Coordinates { x, y: Ordinate::Root(Sign::Larger(true)) };
-    let uncompressed = |point: &Affine<G>| Coordinates { x: point.x, y: Ordinate::Given(point.y) };
-    let (first, rest) = products.split_at(8);
-    let valid: Vec<_> = first.iter().map(|point| compressed(point.x)).chain(rest.iter().map(uncompressed)).collect();
-    let valid: Vec<_> = group.validate(&valid).into_iter().collect::<Result<_, _>>().ok()?;
-    // About half of these are on the curve, and none is in the subgroup.
-    let invalid = Vec::from_iter((0..8).map(|n| compressed(small(n))));
-    if group.validate(&invalid).iter().any(Result::is_ok) {
-        return None;
-    }
-
-    let weighted = |(&point, n): (_, u64)| Weighted::short(point, n.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    let terms: Vec<_> = valid.iter().zip(1..).map(weighted).collect();
-    let multiples = group.weighted_sums_vartime(&terms.windows(2).collect::<Vec<_>>());
-    Some(group.sums_vartime(&multiples.windows(2).collect::<Vec<_>>()))
-}
+//!
+//! Each lane takes inputs of its own through every method of the engine, and hashes what comes out.
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use pairingd_curves::curve::{Gt, Miller};
-    use pairingd_curves::engine::{PairingCosts, PairingEngine};
+mod tests;
 
-    #[test]
-    fn the_expected_answer_is_blsts() {
-        assert_eq!(transcript(&pairingd_scalar::bls12_381()).as_deref(), Some(EXPECTED));
+use std::any::Any;
+
+use pairingd_curves::curve::field::Field;
+use pairingd_curves::curve::{
+    Affine, ConstantTime, Coordinates, Curve, Group, Hashable, Miller, Ordinate, PairingCurve, PointPair, Sign,
+};
+use pairingd_curves::curve::{bls12_381::Bls12_381, bn254::Bn254};
+use pairingd_curves::engine::{Engine, GroupEngine, NotMember, Weight, Weighted, rows};
+use pairingd_curves::secret::Secret;
+use sha2::{Digest, Sha256};
+
+const LANES: usize = 8;
+
+/// This x, plus u over Fp2, is on every curve and every twist, and outside the subgroup wherever
+/// there is a cofactor.
+const STRAY_X: u64 = 941;
+
+/// Enough terms of 64 bits for the vector engine to use buckets.
+const LONG_ROW: usize = 24 * LANES;
+
+/// An engine that works on one element at a time is held to the first lane's answer alone. The vector
+/// engine has separate code for lone elements, for full vectors and for long sums.
+pub fn passes<C: PairingCurve>(engine: &Engine<C>) -> bool {
+    let is_right = |lanes| digest(engine, lanes) == expected(C::ID)[..lanes];
+    if engine.pairing.width() == 1 {
+        return is_right(1);
+    }
+    is_right(1) && is_right(LANES) && long_sum_agrees(&*engine.g1) && long_sum_agrees(&*engine.g2)
+}
+
+/// A long sum of the generator and its negative, against one multiplication by the weights' total.
+fn long_sum_agrees<G: Group>(group: &dyn GroupEngine<G>) -> bool {
+    let signed = |n| if n % 3 == 0 { (-G::GENERATOR, -1) } else { (G::GENERATOR, 1) };
+    let long: Vec<_> = (0..LONG_ROW).map(|n| Weighted::short(signed(n).0, weight(n))).collect();
+    let total: i128 = (0..LONG_ROW).map(|n| signed(n).1 * i128::from(weight(n))).sum();
+    let short = Weighted { point: G::GENERATOR, weight: Weight::from_words(&[total as u64, (total >> 64) as u64]) };
+    let sums = group.weighted_sums_vartime(&[&long, &[short]]);
+    sums[0] == sums[1] && !sums[0].is_identity_vartime()
+}
+
+/// The digest that the scalar engine gives: a word for each lane.
+fn expected(curve: Curve) -> [u32; LANES] {
+    match curve {
+        Curve::Bls12_381 => {
+            [0xb8fc0b30, 0xa11767f4, 0x13c11150, 0x6f15bf5c, 0x42e36644, 0xc2eed16b, 0x8ffe51b3, 0x5a8b5bef]
+        }
+        Curve::Bn254 => {
+            [0x8db443ea, 0xeb4d17c7, 0xb1edeb77, 0xba347e23, 0x17244c79, 0x316118f9, 0x57068445, 0x1abca27d]
+        }
+        Curve::Bls12_377 => {
+            [0xaddb1589, 0xd338154e, 0x692526ed, 0xa1f68b0d, 0x9898025f, 0x7e559c82, 0xa3c9a510, 0xd4fd5b91]
+        }
+        Curve::Bw6_761 => {
+            [0x173f8ad7, 0x60340eda, 0xefac186e, 0xbefa7012, 0x9da5be09, 0xe9bf4fd0, 0xc30388c8, 0x713702ef]
+        }
+        Curve::Fp254Bnb => {
+            [0xfc4d3086, 0xd45a31dd, 0x9a44d582, 0x3bc487ad, 0x093709d5, 0x22cf1ebd, 0xf1ea8263, 0x34bf19ad]
+        }
+        _ => unreachable!("every curve has a digest"),
+    }
+}
+
+fn digest<C: PairingCurve>(engine: &Engine<C>, lanes: usize) -> Vec<u32> {
+    let mut transcripts = Transcripts(vec![Vec::new(); lanes]);
+    let (g1, g2) = (transcripts.group(&*engine.g1), transcripts.group(&*engine.g2));
+    transcripts.pairing(engine, &g1, &g2);
+    // Only some curves have these methods.
+    if let Some(engine) = (engine as &dyn Any).downcast_ref::<Engine<Bls12_381>>() {
+        transcripts.map(&*engine.g1);
+        transcripts.map(&*engine.g2);
+        transcripts.secrets(&*engine.g1);
+        transcripts.secrets(&*engine.g2);
+    }
+    if let Some(engine) = (engine as &dyn Any).downcast_ref::<Engine<Bn254>>() {
+        transcripts.map(&*engine.g1);
+        transcripts.map(&*engine.g2);
+    }
+    let word = |bytes| Sha256::digest(bytes)[..4].iter().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    transcripts.0.iter().map(word).collect()
+}
+
+/// Each lane's results so far.
+struct Transcripts(Vec<Vec<u8>>);
+
+impl Transcripts {
+    /// Returns a point for each lane.
+    fn group<G: Group>(&mut self, group: &dyn GroupEngine<G>) -> Vec<Affine<G>> {
+        let terms = self.each(|lane| [lane, lane + LANES].map(|n| Weighted::short(G::GENERATOR, weight(n))).to_vec());
+        let multiples = group.weighted_sums_vartime(&rows(&terms));
+        let points = group.sums_vartime(&rows(&self.each(|lane| vec![multiples[lane], G::GENERATOR])));
+        self.record(&points, write_point);
+
+        let compressed = |x| Coordinates { x, y: Ordinate::Root(Sign::Larger(true)) };
+        let good = self.each(|lane| compressed(points[lane].x));
+        let off_curve = self.each(|lane| Coordinates { x: points[lane].x, y: Ordinate::Given(multiples[lane].y) });
+        let stray = self.each(|_| compressed(G::Field::small([STRAY_X, 1])));
+        let results = [good, off_curve, stray].map(|claims| group.validate(&claims));
+        self.record(&results.concat(), |result, out| match result {
+            Ok(point) => write_point(point, out),
+            Err(refusal) => out.push(u8::from(*refusal == NotMember::NotOnCurve)),
+        });
+        points
     }
 
-    #[test]
-    fn a_fault_in_any_one_lane_is_noticed() {
-        for lane in 0..8 {
-            assert!(!passes(&Engine { pairing: Box::new(FaultyLane(lane)), ..pairingd_scalar::bls12_381() }));
-        }
+    /// Engines do not agree on Miller values, so those count through their final exponentiations.
+    fn pairing<C: PairingCurve>(&mut self, engine: &Engine<C>, g1: &[Affine<C::G1>], g2: &[Affine<C::G2>]) {
+        let pairing = &engine.pairing;
+        let pairs = |lane: usize| [g1[lane], C::G1::GENERATOR].map(|g1| PointPair { g1, g2: g2[lane] }).to_vec();
+        let loops = pairing.miller_loops(&rows(&self.each(pairs)));
+        // With fewer factors, the vector engine would take the rows one by one.
+        let factors = self.each(|lane| vec![loops[lane], Miller::one(), Miller::one(), Miller::one(), loops[lane]]);
+        let values = pairing.final_exps(&pairing.products(&rows(&factors)));
+        let claims = [self.each(|lane| values[lane].0), self.each(|lane| loops[lane].0)].concat();
+        self.record(&pairing.are_in_gt(&claims), |&is_member, out| out.push(is_member.into()));
+        let powers =
+            pairing.powers_vartime(&rows(&self.each(|lane| vec![(values[lane], Weight::short(weight(lane)))])));
+        self.record(&powers, |power, out| power.0.iter().for_each(|coefficient| coefficient.write_be_bytes(out)));
     }
 
-    struct FaultyLane(usize);
+    fn map<G: Hashable>(&mut self, group: &dyn GroupEngine<G>) {
+        let inputs = self.each(|lane| [lane, lane + LANES].map(|n| G::Field::small([weight(n), 1])));
+        self.record(&group.map_to_group(&inputs), write_point);
+    }
 
-    impl PairingEngine<Bls12_381> for FaultyLane {
-        fn costs(&self) -> PairingCosts {
-            pairingd_scalar::bls12_381().pairing.costs()
-        }
+    fn secrets<G: ConstantTime>(&mut self, group: &dyn GroupEngine<G>) {
+        let secrets = self.each(|lane| Secret::from_be_bytes::<G>(&[0x5a + lane as u8; 32]).expect("it is below r"));
+        self.record(&group.mul_secrets(&self.each(|lane| (&secrets[lane], G::GENERATOR))), write_point);
+    }
 
-        fn width(&self) -> usize {
-            8
-        }
+    fn each<T>(&self, input: impl FnMut(usize) -> T) -> Vec<T> {
+        (0..self.0.len()).map(input).collect()
+    }
 
-        fn miller_loops(&self, rows: &[&[PointPair<Bls12_381>]]) -> Vec<Miller<Bls12_381>> {
-            let mut values = pairingd_scalar::bls12_381().pairing.miller_loops(rows);
-            values[self.0].0[3].0[0][0] ^= 1;
-            values
-        }
-
-        fn products(&self, rows: &[&[Miller<Bls12_381>]]) -> Vec<Miller<Bls12_381>> {
-            pairingd_scalar::bls12_381().pairing.products(rows)
-        }
-
-        fn are_in_gt(&self, _: &[pairingd_curves::curve::Coefficients<Bls12_381>]) -> Vec<bool> {
-            todo!()
-        }
-
-        fn powers_vartime(&self, _: &[&[(Gt<Bls12_381>, pairingd_curves::engine::Weight)]]) -> Vec<Gt<Bls12_381>> {
-            todo!()
-        }
-
-        fn final_exps(&self, values: &[Miller<Bls12_381>]) -> Vec<Gt<Bls12_381>> {
-            pairingd_scalar::bls12_381().pairing.final_exps(values)
+    /// Deals the results to the lanes that they came from.
+    fn record<T>(&mut self, results: &[T], write: impl Fn(&T, &mut Vec<u8>)) {
+        for (result, lane) in results.iter().zip((0..self.0.len()).cycle()) {
+            write(result, &mut self.0[lane]);
         }
     }
+}
+
+/// 64 bits with no pattern.
+fn weight(n: usize) -> u64 {
+    (n as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+fn write_point<G: Group>(point: &Affine<G>, out: &mut Vec<u8>) {
+    point.x.write_be_bytes(out);
+    point.y.write_be_bytes(out);
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::say;
-use crate::{access::Loader, keyring::protect_secrets};
+use crate::{access::Loader, keyring::protect_secrets, server::tested_engines};
 
 #[derive(clap::Args)]
 pub struct Args {
     file: PathBuf,
-    /// Check the text alone, and not the certificates, key sets and keyring that it names
+    /// Check the text alone: neither the certificates, key sets and keyring that it names, nor the arithmetic
     #[arg(long)]
     no_files: bool,
 }
@@ -19,6 +19,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     loader.config.check_exposure()?;
     if !args.no_files {
         loader.rules()?;
+        tested_engines(&loader.config)?;
     }
     say(&loader.config.to_string());
     Ok(())
