@@ -64,7 +64,7 @@ def test_a_string_from_a_prover_is_never_opened_as_a_file(pairingd_client: Clien
 
 def test_a_key_for_another_curve_is_refused(client: Client) -> None:
     assert client.verify_groth16(KEY, [(PROOF, PUBLIC)], format=SNARKJS, curve=Curve.BN254).all_valid
-    with pytest.raises(pairingd.InvalidArgumentError, match="curve"):
+    with pytest.raises(pairingd.InvalidArgumentError, match="for BN254, not BLS12-381"):
         client.verify_groth16(KEY, [(PROOF, PUBLIC)], format=SNARKJS, curve=CURVE)
 
 
@@ -106,6 +106,14 @@ def test_each_request_of_a_split_batch_carries_the_key(serve: Serve, connect: Co
     assert [bool(verdict) for verdict in verdicts] == pattern(21)
     assert requests(server, "VerifyGroth16") > 2
     assert requests(server, "VerifyGroth16", "INVALID_ARGUMENT") == 0
+
+
+@pytest.mark.parametrize(("inputs", "refused"), [([1] * 6, 0), (b"[1,1,1,1,1,1]", 1)], ids=["list", "file"])
+def test_many_public_inputs_split_a_batch(serve: Serve, inputs: Any, refused: int) -> None:
+    server, key = serve(max_points=12), KEY | {"nPublic": 6, "IC": (KEY["IC"] * 3)[:7]}
+    with Client(server.address) as client:
+        assert answers(client.verify_groth16(key, [(PROOF, inputs)] * 8, format=SNARKJS)) == ["INVALID"] * 8
+    assert (requests(server, "VerifyGroth16"), requests(server, "VerifyGroth16", "INVALID_ARGUMENT")) == (4, refused)
 
 
 def test_a_key_past_the_limit_is_not_blamed_on_an_item(serve: Serve) -> None:

@@ -130,7 +130,7 @@ def _tighten(call: Call, limits: Limits, error: LimitExceededError, refused_item
         lower = {name: error.limit}
         call.session.limits = replace(call.session.limits or limits, **lower)
         return replace(limits, **lower)
-    # The response outgrew its estimate, as the messages of many failed items make it do.
+    # An estimate was too low: many failed items' messages swell a response, and files hide their public inputs.
     return replace(limits, max_items=refused_items // 2)
 
 

@@ -47,8 +47,9 @@ def verify_groth16(
             message.public_inputs.extend(scalars(inputs, place, _scalar_bytes(curve)))
         else:
             message.public_inputs_file = _file(inputs, place, format)
-        # Inputs are held to the limit on points too, though counted apart.
-        return Item.of(pb.VerifyGroth16Request(items=[message]), points=max(3, len(message.public_inputs)))
+        # Inputs are held to the limit on points too, though counted apart. Only the server can count those in a file.
+        points = max(3, len(inputs)) if isinstance(inputs, list) else 3
+        return Item.of(pb.VerifyGroth16Request(items=[message]), points=points)
 
     shared = pb.VerifyGroth16Request(
         format=member(format, Groth16Format, "format"),
