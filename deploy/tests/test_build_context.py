@@ -1,6 +1,7 @@
 """What would break the image's build, found without the minutes that it takes."""
 
 import re
+from pathlib import PurePosixPath
 
 from support import ROOT
 
@@ -10,7 +11,8 @@ MANIFEST = (ROOT / "Cargo.toml").read_text()
 def test_each_workspace_member_is_in_the_build_context() -> None:
     (members,) = re.findall(r"^members = \[(.*?)\]", MANIFEST, re.MULTILINE | re.DOTALL)
     admitted = re.findall(r"^!(.+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
-    assert set(re.findall(r'"(.+?)"', members)) <= set(admitted)
+    for member in re.findall(r'"(.+?)"', members):
+        assert any(PurePosixPath(member).is_relative_to(folder) for folder in admitted), member
 
 
 def test_the_builder_has_the_workspaces_rust() -> None:

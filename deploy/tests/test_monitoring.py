@@ -96,6 +96,16 @@ def compose_loads(address: str, ca: Path) -> Iterator[list[str]]:
             yield [subcommand, f"https://{address}", f"--ca={ca}", "--duration=5", *options]
 
 
+def use_groups_and_proofs(client: pairingd.Client) -> None:
+    """The load has neither."""
+    for curve in pairingd.Curve:
+        encoding = pairingd.Encoding.MCL if curve is pairingd.Curve.FP254BNB else pairingd.Encoding.GNARK
+        generator = client.get_curve_parameters(curve, encoding=encoding).g1_generator
+        client.multi_scalar_multiply([([generator], [2])], curve=curve, encoding=encoding, group=pairingd.Group.G1)
+    key, *item = (ROOT / f"examples/python/snarkjs/{name}.json" for name in ("verification_key", "proof", "public"))
+    assert client.verify_groth16(key, [item], format=pairingd.Groth16Format.SNARKJS).all_valid
+
+
 @pytest.fixture(scope="module")
 def prometheus(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Prometheus]:
     folder, prometheus = tmp_path_factory.mktemp("prometheus"), Prometheus(free_address())
@@ -117,6 +127,8 @@ def prometheus(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Prometheus]
         )
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda load: run(binary(), *load), compose_loads(server.address, ca)))
+        with pairingd.Client(server.address, tls=pairingd.Tls(ca=ca)) as client:
+            use_groups_and_proofs(client)
         stranger = pairingd.Client(server.address, tls=pairingd.Tls(ca=ca), token="unknown")
         with stranger, pytest.raises(pairingd.UnauthenticatedError):
             stranger.list_keys()
@@ -155,14 +167,21 @@ def test_each_query_returns_numbers_with_distinct_legends(prometheus: Prometheus
         assert len(set(legends)) == len(legends)
 
 
-def test_the_access_dashboard_shows_the_denial_and_the_certificates_days(prometheus: Prometheus) -> None:
-    def values(title: str) -> dict[str, float]:
-        ((dashboard, panel),) = (found for found in PANELS.values() if found[1]["title"] == title)
-        answer = prometheus.query(expand(panel["targets"][0]["expr"], prometheus.variables(dashboard)))
-        return {"".join(series["metric"].values()): float(series["value"][1]) for series in answer}
+def shown(prometheus: Prometheus, title: str) -> dict[str, float]:
+    ((dashboard, panel),) = (found for found in PANELS.values() if found[1]["title"] == title)
+    answer = prometheus.query(expand(panel["targets"][0]["expr"], prometheus.variables(dashboard)))
+    return {"".join(series["metric"].values()): float(series["value"][1]) for series in answer}
 
-    assert [reason for reason, rate in values("Denials by reason").items() if rate] == ["bad_token"]
-    assert values("Server certificate") == {"server": pytest.approx(90, abs=0.1)}
+
+def test_the_first_call_on_a_curve_or_of_an_operation_shows(prometheus: Prometheus) -> None:
+    assert len(shown(prometheus, "By curve").keys() - {"none"}) == len(pairingd.Curve)
+    for title in ("p99 by operation", "Items by operation"):
+        assert {"MultiScalarMultiply", "VerifyGroth16"} <= shown(prometheus, title).keys()
+
+
+def test_the_access_dashboard_shows_the_denial_and_the_certificates_days(prometheus: Prometheus) -> None:
+    assert [reason for reason, rate in shown(prometheus, "Denials by reason").items() if rate] == ["bad_token"]
+    assert shown(prometheus, "Server certificate") == {"server": pytest.approx(90, abs=0.1)}
 
 
 @pytest.mark.parametrize("label", ["namespace", "job", "instance"])

@@ -141,14 +141,14 @@ def _cache() -> Panels:
     return [
         graph(
             "Hit ratio",
-            "Public keys that needed no decompression or subgroup check. Each replica has its own cache.",
+            "Public keys and Groth16 keys that needed no validation. Each replica has its own cache.",
             "percentunit",
             {"{{instance}}": ratio(hits("instance"), f"{hits('instance')} + {misses('instance')}")},
             span=8,
         ).max(1),
         graph(
             "Lookups",
-            "Public keys looked up.",
+            "Public keys, and one Groth16 key for each call.",
             "ops",
             {"hits": hits(), "misses": misses()},
             span=8,
