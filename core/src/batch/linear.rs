@@ -10,10 +10,6 @@ use super::Check;
 use pairingd_curves::curve::{Affine, Group, Gt, PairingCurve, PointPair};
 use pairingd_curves::engine::{Engine, GroupEngine, Weight, Weighted, rows};
 
-/// Each pool has pairs and long multiplications of its own, and one that fails takes a whole vector
-/// to check again. So a smaller one would gain nothing.
-const SMALLEST_POOL: usize = 8;
-
 /// The claim that the product of the terms is `equals`, or else one.
 pub struct Linear<'a, C: PairingCurve> {
     pub terms: Vec<Term<'a, C>>,
@@ -49,7 +45,7 @@ impl<C: PairingCurve> Pairing<C> {
 impl<'a, C: PairingCurve> Check<C> for &'a Linear<'a, C> {
     /// Runs of neighbours: the equations of one call share a key, and so have the same shape.
     fn deal(equations: &[Self], count: usize) -> Vec<Vec<usize>> {
-        let (total, count) = (equations.len(), (equations.len() / SMALLEST_POOL).clamp(1, count));
+        let total = equations.len();
         (0..count).map(|pool| (pool * total / count..(pool + 1) * total / count).collect()).collect()
     }
 

@@ -1,15 +1,15 @@
 //! Checks many pairing equations for little more than their Miller loops, with a verdict for each.
 //!
-//! The equations are dealt into as many pools as the engine has lanes, since that many final
-//! exponentiations cost the same as one. Each equation of a pool is raised to a weight of its own,
-//! and the pool passes if the product is one. The members of a pool that fails are then checked
-//! one by one, without weights.
+//! The equations are dealt into at most as many pools as the engine has lanes, since that many
+//! Miller loops cost the same as one. Each equation is raised to a weight of its own. If the product
+//! of all is one, they all hold. Otherwise a pool passes if its own product is one, and the members
+//! of a pool that fails are checked one by one, without weights.
 //!
 //! All points have prime order r > 2⁶⁴, so whatever the other weights are, at most one of the
-//! 2⁶⁴ − 1 weights of a false equation hides it. It takes part in one weighted check only, so
-//! it passes with a chance of at most 1/(2⁶⁴ − 1). A true equation never fails, since only a
-//! check of it alone says so. Merging changes no product's value: it uses bilinearity, and
-//! arithmetic modulo r on exponents. An item that claims two equations gets a weight for each.
+//! 2⁶⁴ − 1 weights of a false equation hides it in a product. It is part of two products, so it
+//! passes with a chance of at most 2/(2⁶⁴ − 1). A true equation never fails, since only a check of
+//! it alone says so. Merging changes no product's value: it uses bilinearity, and arithmetic modulo
+//! r on exponents. An item that claims two equations gets a weight for each.
 
 mod linear;
 mod merge;
@@ -25,6 +25,12 @@ use pairingd_curves::engine::{Engine, rows};
 
 /// For the valid points of one batch. The map is small and its seed fresh, so a fast hash is enough.
 type PointMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+
+/// Up to so many equations, weights cost more in lanes than they save.
+const FEW: usize = 2;
+/// A pool has pairs and sums of its own, and one that fails takes a whole vector to check again. So
+/// a smaller one would gain nothing.
+const SMALLEST_POOL: usize = 8;
 
 /// The claim that the product of these pairings is one.
 pub type Equation<C> = Vec<PointPair<C>>;
@@ -58,10 +64,10 @@ pub fn check_linear<C: PairingCurve>(engine: &Engine<C>, equations: &[Linear<C>]
 
 fn check_any<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]) -> Outcome {
     let width = engine.pairing.width();
-    if equations.len() <= width {
+    if equations.len() <= FEW.min(width) {
         return Outcome { holds: E::each(engine, equations), second_passes: 0 };
     }
-    let pools = E::deal(equations, width);
+    let pools = E::deal(equations, (equations.len() / SMALLEST_POOL).clamp(1, width));
     let passed = check_pools(engine, equations, &pools);
     let failed: Vec<_> = pools.iter().zip(passed).filter_map(|(pool, passed)| (!passed).then_some(pool)).collect();
     let suspects: Vec<_> = failed.iter().copied().flatten().copied().collect();
@@ -91,7 +97,11 @@ fn check_pools<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]
     let mut weigh = |&member: &usize| (equations[member], rng.random::<NonZeroU64>().get());
     let weighted = pools.iter().map(|pool| pool.iter().map(&mut weigh).collect()).collect();
     let loops = engine.pairing.miller_loops(&rows(&E::weighted(engine, weighted)));
-    engine.pairing.final_exps(&loops).iter().map(Gt::is_one_vartime).collect()
+    let are_one = |values: &[Miller<C>]| Vec::from_iter(engine.pairing.final_exps(values).iter().map(Gt::is_one_vartime));
+    match are_one(&engine.pairing.products(&[&loops]))[0] {
+        false if pools.len() > 1 => are_one(&loops),
+        all_hold => vec![all_hold; pools.len()],
+    }
 }
 
 impl<C: PairingCurve> Check<C> for &[PointPair<C>] {
