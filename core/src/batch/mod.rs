@@ -97,7 +97,8 @@ fn check_pools<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]
     let mut weigh = |&member: &usize| (equations[member], rng.random::<NonZeroU64>().get());
     let weighted = pools.iter().map(|pool| pool.iter().map(&mut weigh).collect()).collect();
     let loops = engine.pairing.miller_loops(&rows(&E::weighted(engine, weighted)));
-    let are_one = |values: &[Miller<C>]| Vec::from_iter(engine.pairing.final_exps(values).iter().map(Gt::is_one_vartime));
+    let are_one =
+        |values: &[Miller<C>]| Vec::from_iter(engine.pairing.final_exps(values).iter().map(Gt::is_one_vartime));
     match are_one(&engine.pairing.products(&[&loops]))[0] {
         false if pools.len() > 1 => are_one(&loops),
         all_hold => vec![all_hold; pools.len()],

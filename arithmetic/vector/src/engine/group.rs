@@ -1,5 +1,6 @@
 //! G1 and G2 in lanes.
 
+use std::array::from_fn;
 use std::ops::RangeInclusive;
 
 use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Group, Hashable};
@@ -56,6 +57,20 @@ fn bucket_plan<G: Group>(row: &[Weighted<G>]) -> Option<Plan> {
     // A table and an addition for each four bits, and a share of the doublings.
     let by_straus = row.len() * (8 + bits / 4 + bits / 16) / WIDTH;
     Some(Plan::cheapest(row.len(), bits)).filter(|plan| plan.cost < by_straus)
+}
+
+/// The sum of each input's two images, dealt as [`vectors`] deals. A map's time is that of its
+/// roots, so where an input has several lanes, its two elements share a vector.
+fn map_and_add<L: Lanes, G: Hashable<Field: InLanes>>(inputs: &[[G::Field; 2]]) -> Vec<Point<L, G>> {
+    let import = |inputs: [&[G::Field; 2]; WIDTH], which: &dyn Fn(usize) -> usize| {
+        Field::import(from_fn(|lane| &inputs[lane][which(lane)]))
+    };
+    if Layout::of(inputs.len()) == Layout::Two {
+        let both = Point::<L, G>::map_each(&[import(Layout::Two.deal(inputs), &|lane| lane % 2)])[0];
+        return vec![both.shuffled(&[0, 0, 0, 0, 4, 4, 4, 4]).plus(&both.shuffled(&[1, 1, 1, 1, 5, 5, 5, 5]))];
+    }
+    let elements: Vec<_> = vectors(inputs).flat_map(|inputs| [0, 1].map(|i| import(inputs, &|_| i))).collect();
+    Point::map_each(&elements).as_chunks().0.iter().map(|[a, b]| a.plus(b)).collect()
 }
 
 impl<L: Lanes, G: Group<Field: InLanes>> GroupEngine<G> for VectorGroup<L, G> {
@@ -119,10 +134,8 @@ impl<L: Lanes, G: Group<Field: InLanes>> GroupEngine<G> for VectorGroup<L, G> {
     {
         let mut points = Vec::with_capacity(inputs.len().div_ceil(WIDTH));
         for block in inputs.chunks(BLOCK) {
-            let import = |inputs: [&[G::Field; 2]; WIDTH]| [0, 1].map(|i| Field::import(inputs.map(|both| &both[i])));
-            let mapped = Point::<L, G>::map_each(&vectors(block).flat_map(import).collect::<Vec<_>>());
-            for (inputs, [a, b]) in block.chunks(WIDTH).zip(mapped.as_chunks().0) {
-                points.push((self.clear_cofactor)(&self.walk(a.plus(b), Layout::of(inputs.len()))).point);
+            for (inputs, sum) in block.chunks(WIDTH).zip(map_and_add(block)) {
+                points.push((self.clear_cofactor)(&self.walk(sum, Layout::of(inputs.len()))).point);
             }
         }
         let mut points = Point::export_each(&points);

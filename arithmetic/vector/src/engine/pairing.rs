@@ -82,7 +82,7 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
             return rows.iter().map(|row| product(row).map_or(one, |product| Miller(product.export()))).collect();
         }
         let run = |bundle: &Bundle<Miller<C>>| {
-            let product = bundle.steps(&one).map(import::<L, C>).reduce(|product, factor| product.mul(&factor));
+            let product = bundle.steps(&one).map(import::<L, C>).reduce(|product, factor| product.plus(&factor));
             product.map_or([one; WIDTH], |product| product.export().map(Miller))
         };
         let partial = strands::fold(rows, PRODUCT_DEPTHS, |bundles| bundles.iter().flat_map(run).collect());
@@ -101,7 +101,7 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
         keep_dealt(&mut results, in_lanes.len());
         let gammas = Gammas::<L, C>::new();
         let spread = spread.iter().map(|value| gammas.import(&value.0));
-        results.extend(spread.map(|value| Gt(F::final_exp(&value, &value.inverse_vartime()).export())));
+        results.extend(spread.map(|value| Gt(F::final_exp(&value, &value.inverse()).export())));
         results
     }
 
@@ -112,7 +112,7 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
         for claims in vectors(claims) {
             let f = Sextic::<L, C>::import(claims);
             let once = qth_power::<C, _>(&f);
-            let cyclotomic = [qth_power::<C, _>(&once).mul(&f).export(), once.export()];
+            let cyclotomic = [qth_power::<C, _>(&once).plus(&f).export(), once.export()];
             let tested = F::test_g2_or_gt(&f).map(|side| side.export());
             members.extend((0..WIDTH).map(|lane| {
                 let is_zero = *claims[lane] == [C::Base::zero(); 6];

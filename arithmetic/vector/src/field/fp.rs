@@ -101,25 +101,21 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
         self.mul_wide(factor)
     }
 
-    /// Fermat's a^(p − 2).
+    /// Montgomery's trick across the lanes, and one scalar inversion, which is several times
+    /// faster than Fermat's power.
     fn inverse(&self) -> Self {
-        let mut exponent = P::MODULUS.to_vec();
-        let mut borrow = 2;
-        for word in &mut exponent {
-            let (difference, overflowed) = word.overflowing_sub(borrow);
-            (*word, borrow) = (difference, overflowed.into());
+        let (mut product, mut others) = (*self, kernel!(Self::one()));
+        for distance in [1, 2, 4] {
+            let partner = product.shuffled_with(&product, &from_fn(|lane| (lane ^ distance) as i64));
+            (product, others) = (product.mul(&partner), others.mul(&partner));
         }
-        self.power(&exponent)
-    }
-
-    fn inverse_of_first_vartime(&self) -> Self {
-        let mut words = self.to_words()[0];
+        let mut words = product.to_words()[0];
         match P::MODULUS.len() {
-            ..=4 => invert_vartime::<4>(words.as_mut(), P::MODULUS),
-            5..=6 => invert_vartime::<6>(words.as_mut(), P::MODULUS),
-            _ => invert_vartime::<12>(words.as_mut(), P::MODULUS),
+            ..=4 => invert::<4>(words.as_mut(), P::MODULUS),
+            5..=6 => invert::<6>(words.as_mut(), P::MODULUS),
+            _ => invert::<12>(words.as_mut(), P::MODULUS),
         }
-        Self::from_words([&words; WIDTH])
+        Self::from_words([&words; WIDTH]).mul(&others)
     }
 
     fn is_zero(&self) -> L::Mask {
@@ -171,10 +167,10 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     }
 }
 
-/// Zero stays zero.
-fn invert_vartime<const WORDS: usize>(words: &mut [u64], modulus: &[u64]) {
+/// In constant time. Zero stays zero.
+fn invert<const WORDS: usize>(words: &mut [u64], modulus: &[u64]) {
     let integer = |words: &[u64]| Uint::<WORDS>::from_words(from_fn(|i| words.get(i).copied().unwrap_or(0)));
-    let inverse = integer(words).invert_odd_mod_vartime(&integer(modulus).to_odd().expect("a prime"));
+    let inverse = integer(words).invert_odd_mod(&integer(modulus).to_odd().expect("a prime"));
     words.copy_from_slice(&inverse.unwrap_or(Uint::ZERO).as_words()[..modulus.len()]);
 }
 

@@ -132,10 +132,6 @@ impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
         kernel!(self.conjugate()).scale(&self.norm().inverse())
     }
 
-    fn inverse_of_first_vartime(&self) -> Self {
-        kernel!(self.conjugate()).broadcast(0).scale(&self.norm().inverse_of_first_vartime())
-    }
-
     fn is_zero(&self) -> L::Mask {
         self.0.is_zero() & self.1.is_zero()
     }

@@ -40,6 +40,9 @@ pub trait Linear: Copy + Add<Output = Self> + Sub<Output = Self> + Neg<Output = 
     fn times(self, factor: i64) -> Self;
 }
 
+/// The arguments of [`Field::shuffle`].
+pub type Shuffle<'a, F> = (&'a F, &'a F, &'a [i64; WIDTH]);
+
 #[derive(Clone, Copy)]
 pub enum Half {
     Low,
@@ -108,10 +111,8 @@ pub trait Field<L: Lanes>: Linear {
     fn product_of(a: impl Fn() -> Self + Copy, b: impl Fn() -> Self + Copy) -> Self::Wide;
     fn square_of(a: impl Fn() -> Self + Copy) -> Self::Wide;
     fn scale_wide(&self, factor: &Subfield<L, Self::Element>) -> Self::Wide;
-    /// Zero for zero.
+    /// Zero in every lane if any is zero.
     fn inverse(&self) -> Self;
-    /// The inverse, in every lane, of the first lane's value, which is public.
-    fn inverse_of_first_vartime(&self) -> Self;
     fn is_zero(&self) -> L::Mask;
     /// RFC 9380's `sgn0`.
     fn is_odd(&self) -> L::Mask;
@@ -193,6 +194,13 @@ pub trait Field<L: Lanes>: Linear {
     #[inline(always)]
     fn shuffled_with(&self, other: &Self, indices: &[i64; WIDTH]) -> Self {
         kernel!(Self::shuffle(*self, *other, indices))
+    }
+
+    /// The product of two shuffles.
+    #[inline(always)]
+    fn shuffled_product(left: Shuffle<Self>, right: Shuffle<Self>) -> Self::Wide {
+        let (left, right) = (&left, &right);
+        product!(Self: Self::shuffle(*left.0, *left.1, left.2), Self::shuffle(*right.0, *right.1, right.2))
     }
 
     /// The value of one lane in all of them.

@@ -8,12 +8,8 @@ use pairingd_curves::curve::field::Prime;
 const WINDOW: usize = 5;
 
 impl<L: Lanes, P: Prime> Fp<L, P> {
-    /// The exponent's least significant word comes first.
-    pub(super) fn power(&self, exponent: &[u64]) -> Self {
-        sliding_window(self, exponent, |a| a.set(&a.square_wide()), |a, b| a.set(&a.mul_wide(b)))
-    }
-
     /// Two vectors at a time, since one chain of products waits on the multiplier's latency.
+    /// The exponent's least significant word comes first.
     pub(super) fn raise_each(values: &mut [Self], exponent: &[u64]) {
         let (twos, last) = values.as_chunks_mut::<2>();
         for two in twos {
@@ -25,7 +21,7 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
             );
         }
         for value in last {
-            *value = value.power(exponent);
+            *value = sliding_window(value, exponent, |a| a.set(&a.square_wide()), |a, b| a.set(&a.mul_wide(b)));
         }
     }
 

@@ -57,11 +57,6 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Sextic<L, T> {
         }
     }
 
-    pub fn mul(mut self, other: &Self) -> Self {
-        self.mul_assign(other);
-        self
-    }
-
     /// (g + h)(g + hv) − gh − ghv, and 2gh.
     pub fn square(&mut self) {
         let (mut t, Self { g, h }) = (self.g.plus(&self.h), self);

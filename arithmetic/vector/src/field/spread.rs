@@ -63,25 +63,26 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Spread<'_, L, T> {
     }
 
     /// Six products in each lane: g f = Σ gₜ wᵗf.
-    pub fn mul_assign(&mut self, other: &Self) {
+    pub fn mul_assign(&mut self, Self { f: g, .. }: &Self) {
         let (f, xi_f) = (&self.f, &times_xi::<L, T>(&self.f));
-        self.set_sum(&from_fn::<_, 6, _>(|t| other.f.broadcast(t).mul_wide(&f.shuffled_with(xi_f, &SHIFTS[t]))));
+        let term = |t: usize| Field::shuffled_product((g, g, &[t as i64; WIDTH]), (f, xi_f, &SHIFTS[t]));
+        self.set_sum(&[&term(0), &term(1), &term(2), &term(3), &term(4), &term(5)]);
     }
 
     pub fn square(&mut self) {
         let f = &self.f;
         let (twice, xi_f) = (&f.plus(f), &times_xi::<L, T>(f));
-        let term = |[left, right]: &[_; 2]| f.shuffled_with(twice, left).mul_wide(&f.shuffled_with(xi_f, right));
-        self.set_sum(&from_fn::<_, 4, _>(|t| term(&SQUARE[t])));
+        let term = |t: usize| Field::shuffled_product((f, twice, &SQUARE[t][0]), (f, xi_f, &SQUARE[t][1]));
+        self.set_sum(&[&term(0), &term(1), &term(2), &term(3)]);
     }
 
     /// The product of the five other conjugates, over the norm. Zero for zero.
-    pub fn inverse_vartime(&self) -> Self {
+    pub fn inverse(&self) -> Self {
         let over_base = |f: Self| (0..T::Base::DEGREE).fold(f, |f, _| f.frobenius());
         let mul = |a: Self, b: &Self| a.plus(b);
         let first = over_base(mul(self.conjugate(), self));
         let others = mul(mul(over_base(first), &first), &self.conjugate());
-        Self { f: others.f.mul(&mul(others, self).f.inverse_of_first_vartime()), ..*self }
+        Self { f: others.f.mul(&mul(others, self).f.broadcast(0).inverse()), ..*self }
     }
 
     fn conjugate(self) -> Self {
@@ -91,29 +92,32 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Spread<'_, L, T> {
     /// The formula of [`Sextic::cyclotomic_square`], with one product in each lane. For
     /// (x + ys)² an odd lane takes xy, and an even one x² + ξy² = (x + y)(x + ξy) − xy − ξxy.
     fn cyclotomic_square(&mut self) {
+        const X: &[i64; WIDTH] = &[0, 2, 1, 0, 2, 1, 0, 0];
+        const Y: &[i64; WIDTH] = &[3, 5, 4, 3, 5, 4, 0, 0];
         let f = &self.f;
-        let (x, y) = (&f.shuffled_with(f, &[0, 2, 1, 0, 2, 1, 0, 0]), &f.shuffled_with(f, &[3, 5, 4, 3, 5, 4, 0, 0]));
-        let left = kernel!(Base::<L, T>::shuffle(*x + *y, *x, &ALTERNATE));
-        let right = kernel!(Field::shuffle(*x + y.times_small(T::XI), *y, &ALTERNATE));
-        let product = &left.mul(&right);
-        let xy = &product.shuffled_with(product, &[3, 1, 5, 3, 1, 5, 0, 0]);
-        let (xi_xy, f) = (&times_xi::<L, T>(xy), &mut self.f);
+        let (left, right) = &kernel!({
+            let (x, y) = (Base::<L, T>::shuffle(*f, *f, X), Base::<L, T>::shuffle(*f, *f, Y));
+            (Field::shuffle(x + y, x, &ALTERNATE), Base::<L, T>::shuffle(x + y.times_small(T::XI), y, &ALTERNATE))
+        });
+        let (product, f) = (&right.mul(left), &mut self.f);
         kernel!({
-            let imaginary = Base::<L, T>::shuffle(*xy, *xi_xy, &[0, 9, 2, 3, 4, 5, 6, 7]).times(2);
-            let r = Field::shuffle(*product - *xy - *xi_xy, imaginary, &ALTERNATE);
+            let xy = Base::<L, T>::shuffle(*product, *product, &[3, 1, 5, 3, 1, 5, 0, 0]);
+            let xi_xy = xy.times_small(T::XI);
+            let imaginary = Base::<L, T>::shuffle(xy, xi_xy, &[0, 9, 2, 3, 4, 5, 6, 7]).times(2);
+            let r = Field::shuffle(*product - xy - xi_xy, imaginary, &ALTERNATE);
             *f = ((r + Field::shuffle(-*f, *f, &ALTERNATE)).times(2) + r).carried();
         });
     }
 
-    fn set_sum(&mut self, products: &[<Base<L, T> as Field<L>>::Wide]) {
+    fn set_sum(&mut self, products: &[&<Base<L, T> as Field<L>>::Wide]) {
         let f = &mut self.f;
         kernel!({
             let mut sum = Base::<L, T>::zero();
-            for product in products {
+            for &product in products {
                 sum = sum + Field::half(product, Half::Low);
             }
             sum = sum.divided_by_r();
-            for product in products {
+            for &product in products {
                 sum = sum + Field::half(product, Half::High);
             }
             *f = sum.normal();
@@ -125,8 +129,9 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> Spread<'_, L, C> {
     /// Times the line in one of the lanes.
     pub fn mul_line(&mut self, Line(terms): &Line<Base<L, C>>, lane: usize) {
         let (f, xi_f, powers) = (&self.f, &times_xi::<L, C>(&self.f), Line::<()>::powers(C::TWIST));
-        let term = |t: usize| terms[t].broadcast(lane).mul_wide(&f.shuffled_with(xi_f, &SHIFTS[powers[t]]));
-        self.set_sum(&from_fn::<_, 3, _>(term));
+        let lane = &[lane as i64; WIDTH];
+        let term = |t: usize| Field::shuffled_product((&terms[t], &terms[t], lane), (f, xi_f, &SHIFTS[powers[t]]));
+        self.set_sum(&[&term(0), &term(1), &term(2)]);
     }
 }
 
@@ -139,7 +144,7 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Additive for Spread<'_, L, T> {
     fn double(&mut self, times: u32) {
         for done in 1..=times {
             self.cyclotomic_square();
-            if done % Sextic::<L, T>::CYCLOTOMIC_RUN.min(2) == 0 || done == times {
+            if done % Sextic::<L, T>::CYCLOTOMIC_RUN == 0 || done == times {
                 let f = &mut self.f;
                 kernel!(*f = f.shrunk());
             }

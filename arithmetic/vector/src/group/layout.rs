@@ -7,7 +7,7 @@ use pairingd_curves::curve::Group;
 
 use super::{Coordinate, Point};
 use crate::additive::Additive;
-use crate::field::{Field, InLanes, Linear};
+use crate::field::{Field, InLanes, Linear, reduce};
 use crate::lanes::{Lanes, WIDTH, kernel};
 
 /// How elements are dealt into a vector's lanes.
@@ -42,46 +42,54 @@ impl Layout {
             return point.double(times);
         }
         let mut quads = Quads::of(point);
-        (0..times).for_each(|_| _ = quads.double());
-        *point = quads.point();
+        (0..times).for_each(|_| quads.double_with(|_| ()));
+        quads.store(point);
     }
 }
 
 /// X, Y, Z and something harmless, for each of two points.
-pub struct Quads<L: Lanes, G: Group<Field: InLanes>>(pub Coordinate<L, G>);
+pub struct Quads<L: Lanes, G: Group<Field: InLanes>>(Coordinate<L, G>);
 
 impl<L: Lanes, G: Group<Field: InLanes>> Quads<L, G> {
-    pub fn of(point: &Point<L, G>) -> Self {
-        Self(Self::mix(&Self::mix(&point.x, &point.y, [0, 9, 2, 3]), &point.z, [0, 1, 10, 3]))
-    }
-
-    pub fn point(&self) -> Point<L, G> {
-        let [x, y, z] = [0, 1, 2].map(|i| Self::mix(&self.0, &self.0, [i; 4]));
-        Point { x, y, z }
-    }
-
-    /// [`Lanes::shuffle`], alike in both halves.
     #[inline(always)]
-    pub fn mix(a: &Coordinate<L, G>, b: &Coordinate<L, G>, indices: [i64; 4]) -> Coordinate<L, G> {
-        a.shuffled_with(b, &both_halves(indices))
+    pub fn of(Point { x, y, z }: &Point<L, G>) -> Self {
+        kernel!(Self(mix(mix(*x, *y, [0, 9, 2, 3]), *z, [0, 1, 10, 3])))
     }
 
-    /// The formula of [`Point::double_with`], with Y′ = (yy − 3e)(yy + e) + 8 yy e. Returns yy, e,
-    /// xy and yz.
-    pub fn double(&mut self) -> Coordinate<L, G> {
-        let p = &self.0;
-        let first = &Self::mix(p, p, [1, 2, 0, 1]).mul(&Self::mix(p, p, [1, 2, 1, 2]));
-        let scaled = kernel!({
-            let (by_d, by_3n) = (Point::<L, G>::times_d(*first), Point::<L, G>::times_3n(*first));
-            Coordinate::<L, G>::shuffle(by_d, by_3n, &both_halves([0, 9, 2, 3]))
-        });
-        let (v, zero) = (&scaled, &kernel!(Coordinate::<L, G>::zero()));
-        let (yy, e) = (&Self::mix(v, v, [0; 4]), &Self::mix(v, v, [1; 4]));
-        let left = kernel!(Coordinate::<L, G>::shuffle(*yy - e.times(3), yy.times(8), &both_halves([0, 1, 10, 11])));
-        let second = &left.mul(&Self::mix(v, v, [2, 0, 3, 1]).plus(&Self::mix(v, zero, [2, 1, 8, 8])));
-        self.0 = second.plus(&Self::mix(second, zero, [8, 3, 8, 8]));
-        scaled
+    #[inline(always)]
+    pub fn store(&self, point: &mut Point<L, G>) {
+        let Self(p) = self;
+        kernel!((point.x, point.y, point.z) = (mix(*p, *p, [0; 4]), mix(*p, *p, [1; 4]), mix(*p, *p, [2; 4])));
     }
+
+    /// The formula of [`Point::double_with`], with Y′ = (yy − 3e)(yy + e) + 8 yy e. It lends yy, e,
+    /// xy and yz to `also`.
+    #[inline(always)]
+    pub fn double_with<R>(&mut self, also: impl FnOnce(&Coordinate<L, G>) -> R) -> R {
+        let p = &self.0;
+        let first = &Field::shuffled_product((p, p, &both_halves([1, 2, 0, 1])), (p, p, &both_halves([1, 2, 1, 2])));
+        let v = &kernel!({
+            let products = reduce!(Coordinate<L, G>: first => first).normal();
+            mix(Point::<L, G>::times_d(products), Point::<L, G>::times_3n(products), [0, 9, 2, 3])
+        });
+        let (left, right) = &kernel!({
+            let (yy, e) = (mix(*v, *v, [0; 4]), mix(*v, *v, [1; 4]));
+            let right = mix(*v, *v, [2, 0, 3, 1]) + mix(*v, Field::zero(), [2, 1, 8, 8]);
+            (mix(yy - e.times(3), yy.times(8), [0, 1, 10, 11]), right)
+        });
+        let (second, p) = (&left.mul_wide(right), &mut self.0);
+        kernel!({
+            let products = reduce!(Coordinate<L, G>: second => second).normal();
+            *p = products + mix(products, Field::zero(), [8, 3, 8, 8]);
+        });
+        also(v)
+    }
+}
+
+/// [`Lanes::shuffle`], alike in both halves. For use inside a kernel.
+#[inline(always)]
+pub fn mix<L: Lanes, F: Field<L>>(a: F, b: F, indices: [i64; 4]) -> F {
+    F::shuffle(a, b, &both_halves(indices))
 }
 
 #[inline(always)]

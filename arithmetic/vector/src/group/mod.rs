@@ -9,7 +9,7 @@ mod walk;
 
 use std::array::from_fn;
 
-pub use layout::{Layout, Quads};
+pub use layout::{Layout, Quads, mix};
 pub use walk::Walk;
 
 use super::field::{Field, InLanes, Roots, Subfield, Vector};
@@ -111,7 +111,7 @@ impl<L: Lanes, G: Group<Field: InLanes>> Point<L, G> {
     }
 
     /// See [`Lanes::shuffle`].
-    fn shuffled(&self, indices: &[i64; WIDTH]) -> Self {
+    pub fn shuffled(&self, indices: &[i64; WIDTH]) -> Self {
         let [x, y, z] = [&self.x, &self.y, &self.z].map(|coordinate| coordinate.shuffled_with(coordinate, indices));
         Self { x, y, z }
     }

@@ -3,9 +3,21 @@
 //! The vector code has no branch on data, and every input passes [`Lanes::bounded`] on its way in.
 //! So a run that does not panic shows that no input overflows a limb or breaks a bound.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
+use std::panic::Location;
 
 use super::{LIMB_BITS, LIMB_MAX, Lanes, WIDTH};
+
+thread_local! {
+    static REACHED: RefCell<BTreeSet<(u32, &'static str)>> = const { RefCell::new(BTreeSet::new()) };
+}
+
+/// The line and the file of each kernel that this thread has run on intervals.
+pub fn reached_kernels() -> BTreeSet<(u32, &'static str)> {
+    REACHED.with_borrow(Clone::clone)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval(i64, i64);
@@ -110,7 +122,9 @@ impl Lanes for Interval {
     }
 
     #[inline(never)]
+    #[track_caller]
     fn outline<R>(body: impl FnOnce() -> R) -> R {
+        note_kernel(Location::caller());
         body()
     }
 
@@ -123,6 +137,11 @@ impl Lanes for Interval {
     fn assumed(self, bound: RangeInclusive<i64>) -> Self {
         Self(*bound.start(), *bound.end())
     }
+}
+
+#[inline(never)]
+fn note_kernel(location: &'static Location) {
+    REACHED.with_borrow_mut(|reached| reached.insert((location.line(), location.file())));
 }
 
 impl BitAnd for Unknown {

@@ -15,7 +15,7 @@ pub use emulated::{Emulated, count_multiplications};
 #[cfg(target_arch = "x86_64")]
 pub use ifma::with_ifma;
 #[cfg(feature = "emulation")]
-pub use interval::Interval;
+pub use interval::{Interval, reached_kernels};
 pub use probe::{cpu_has_ifma, multiplications_only};
 
 pub const WIDTH: usize = 8;

@@ -8,7 +8,7 @@ use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
 use super::schedule::{Addend, Step};
 use crate::additive::Additive;
 use crate::field::{Field, InLanes, Line, Linear};
-use crate::group::{Coordinate, Layout, Point, Quads};
+use crate::group::{Coordinate, Layout, Point, Quads, mix};
 use crate::lanes::{Lanes, WIDTH, kernel};
 
 type Twisted<L, C> = Point<L, <C as PairingCurve>::G2>;
@@ -58,12 +58,15 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> Pair<L, C> {
 
     /// The same tangent, in the first lane of each four.
     fn double_in_quads(&mut self) -> Line<Coordinate<L, C::G2>> {
-        let (mix, [x_factor, y_factor]) = (Quads::<L, C::G2>::mix, &self.for_tangent);
-        let (xx, mut quads) = (&Self::scaled_square(&self.t.x), Quads::of(&self.t));
-        let products = &quads.double();
-        self.t = quads.point();
-        let terms = mix(xx, products, [0, 11, 0, 0]).scale(&Quads::<L, C::G1>::mix(x_factor, y_factor, [0, 8, 0, 0]));
-        Line([products.plus(&mix(products, products, [1; 4]).negated()), terms, mix(&terms, &terms, [1; 4])])
+        let (xx, [x_factor, y_factor]) = (&Self::scaled_square(&self.t.x), &self.for_tangent);
+        let mut quads = Quads::of(&self.t);
+        let line = quads.double_with(|v| {
+            let factors = &kernel!(mix(*x_factor, *y_factor, [0, 8, 0, 0]));
+            let terms = &kernel!(mix(*xx, *v, [0, 11, 0, 0])).scale(factors);
+            kernel!(Line([*v - mix(*v, *v, [1; 4]), *terms, mix(*terms, *terms, [1; 4])]))
+        });
+        quads.store(&mut self.t);
+        line
     }
 
     fn scaled_square(x: &Coordinate<L, C::G2>) -> Coordinate<L, C::G2> {

@@ -2,23 +2,73 @@
 //!
 //! With one, two and three terms a lane, every step of a loop follows every step that it can.
 
+use std::path::{Path, PathBuf};
+
 use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Group, Gt, Hashable, Miller, Ordinate};
 use pairingd_curves::curve::{PairingCurve, PointPair, Sign};
 use pairingd_curves::engine::{Engine, GroupEngine, Weight, Weighted};
 use pairingd_curves::secret::Secret;
 use pairingd_vector::Kind;
-
-use crate::{Maker, for_each_curve};
+use pairingd_vector::internals::reached_kernels;
 
 /// One element spread across the lanes, and three full vectors.
 const COUNTS: [usize; 2] = [1, 24];
 
-for_each_curve!(no_input_breaks_a_bound);
+// What only some curves use.
+const HASHING: [&str; 3] = ["sswu.rs", "svdw.rs", "low_bits(1)"];
+const FP2: [&str; 2] = ["fp2.rs", "roots.rs"];
+const PROBE: &str = "probe.rs";
+const QUOTIENT_B: &str = "[&kernel!(Self::times_d(";
+const TONELLI: &str = "for_odd";
 
-fn no_input_breaks_a_bound<C: PairingCurve>(make: Maker<C>, _: &Engine<C>) {
-    let Engine { g1, g2, pairing } = make(Kind::Intervals).unwrap();
-    every_method(&*g1);
-    every_method(&*g2);
+#[test]
+fn no_input_breaks_a_bound_on_bls12_381() {
+    let engine = pairingd_vector::bls12_381(Kind::Intervals).unwrap();
+    whole_engine(&engine);
+    hash(&*engine.g1);
+    hash(&*engine.g2);
+    multiply(&*engine.g1);
+    multiply(&*engine.g2);
+    assert_all_kernels_ran_but(&[PROBE, "svdw.rs", QUOTIENT_B, TONELLI]);
+}
+
+#[test]
+fn no_input_breaks_a_bound_on_bn254() {
+    let engine = pairingd_vector::bn254(Kind::Intervals).unwrap();
+    whole_engine(&engine);
+    hash(&*engine.g1);
+    hash(&*engine.g2);
+    assert_all_kernels_ran_but(&[PROBE, "sswu.rs", TONELLI]);
+}
+
+#[test]
+fn no_input_breaks_a_bound_on_bls12_377() {
+    whole_engine(&pairingd_vector::bls12_377(Kind::Intervals).unwrap());
+    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE]].concat());
+}
+
+#[test]
+fn no_input_breaks_a_bound_on_fp254bnb() {
+    whole_engine(&pairingd_vector::fp254bnb(Kind::Intervals).unwrap());
+    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE, QUOTIENT_B, TONELLI]].concat());
+}
+
+#[test]
+fn no_input_breaks_a_bound_on_bw6_761() {
+    whole_engine(&pairingd_vector::bw6_761(Kind::Intervals).unwrap());
+    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE, QUOTIENT_B, TONELLI], &FP2].concat());
+}
+
+#[test]
+#[should_panic(expected = "did not reach")]
+fn a_kernel_that_did_not_run_is_noticed() {
+    whole_engine(&pairingd_vector::bn254(Kind::Intervals).unwrap());
+    assert_all_kernels_ran_but(&[PROBE, "sswu.rs", TONELLI]);
+}
+
+fn whole_engine<C: PairingCurve>(Engine { g1, g2, pairing }: &Engine<C>) {
+    every_method(&**g1);
+    every_method(&**g2);
     let pair = PointPair { g1: C::G1::GENERATOR, g2: C::G2::GENERATOR };
     for (rows, depth) in [1, 8].into_iter().flat_map(|rows| [1, 2, 3].map(|depth| (rows, depth))) {
         assert_eq!(pairing.miller_loops(&vec![&vec![pair; depth][..]; rows]).len(), rows);
@@ -49,22 +99,39 @@ fn every_method<G: Group>(group: &dyn GroupEngine<G>) {
     assert_eq!(group.weighted_sums_vartime(&[&short]).len(), 1);
 }
 
-#[test]
-fn no_hash_and_no_secret_breaks_a_bound() {
-    fn hash<G: Hashable>(group: &dyn GroupEngine<G>) {
-        for count in COUNTS {
-            assert_eq!(group.map_to_group(&vec![[G::GENERATOR.x; 2]; count]).len(), count);
+fn hash<G: Hashable>(group: &dyn GroupEngine<G>) {
+    for count in COUNTS {
+        assert_eq!(group.map_to_group(&vec![[G::GENERATOR.x; 2]; count]).len(), count);
+    }
+}
+
+fn multiply<G: ConstantTime>(group: &dyn GroupEngine<G>) {
+    assert_eq!(group.mul_secrets(&[(&Secret::random::<G>(), G::GENERATOR); 24]).len(), 24);
+}
+
+/// Every `kernel!` in the source must have run, except in the files, and the lines with the words,
+/// that the curve has no use for.
+fn assert_all_kernels_ran_but(unused: &[&str]) {
+    let (reached, mut missed, mut kernels) = (reached_kernels(), Vec::new(), 0);
+    let mut paths = vec![PathBuf::from("src")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        for (number, line) in (1..).zip(std::fs::read_to_string(&path).unwrap().lines()) {
+            // A macro's kernel counts at the line that uses the macro.
+            let is_kernel = ["kernel!(", "inline_if_it_fits!("].iter().any(|call| line.contains(call));
+            if !is_kernel || line.contains("$body") {
+                continue;
+            }
+            kernels += 1;
+            let place = format!("{}:{number}: {line}", path.display());
+            let ran = reached.iter().any(|&(line, file)| line == number && Path::new(file).ends_with(&path));
+            if !ran && !unused.iter().any(|word| place.contains(word)) {
+                missed.push(place);
+            }
         }
     }
-    fn multiply<G: ConstantTime>(group: &dyn GroupEngine<G>) {
-        assert_eq!(group.mul_secrets(&[(&Secret::random::<G>(), G::GENERATOR); 24]).len(), 24);
-    }
-    let bls12_381 = pairingd_vector::bls12_381(Kind::Intervals).unwrap();
-    let bn254 = pairingd_vector::bn254(Kind::Intervals).unwrap();
-    hash(&*bls12_381.g1);
-    hash(&*bls12_381.g2);
-    hash(&*bn254.g1);
-    hash(&*bn254.g2);
-    multiply(&*bls12_381.g1);
-    multiply(&*bls12_381.g2);
+    assert!(kernels > 0 && missed.is_empty(), "the intervals did not reach:\n{}", missed.join("\n"));
 }

@@ -73,25 +73,26 @@ fn roots_of_quotients_agree_with_arkworks() {
 const EXPONENT: i128 = 0b11_1010_0100_0100_0010_0000_1000_0001_0000_0001_0000_0000_1000_0000;
 
 /// Every operation, each fed with the results of those that a pairing puts before it.
+/// `plus` is the tower's product.
 fn formulas<L: Lanes, T: PairingCurve<Base: InLanes>>(a: &Values<T>, b: &Values<T>) -> Vec<Values<T>> {
     let line = Line(line::<T>().map(|i| Field::import(b.each_ref().map(|b| &b[i]))));
     let (a, b) = (Sextic::<L, T>::import(a.each_ref()), Sextic::<L, T>::import(b.each_ref()));
 
     let mut f = Sextic::from_line(&line);
     f.mul_line(&line);
-    f = f.mul(&a);
+    f = f.plus(&a);
     f.square();
     f.square();
     f.mul_line(&line);
     f.mul_line(&line);
     f.square();
-    let product = f.mul(&b).mul(&f.mul(&a).conjugate());
+    let product = f.plus(&b).plus(&f.plus(&a).conjugate());
 
     let inverses = Sextic::inverses(&[a, product]);
 
     // The easy part of the final exponentiation.
-    let unitary = a.conjugate().mul(&inverses[0]);
-    let cyclotomic = (0..T::Base::DEGREE).fold(unitary, |f, _| f.frobenius()).mul(&unitary);
+    let unitary = a.conjugate().plus(&inverses[0]);
+    let cyclotomic = (0..T::Base::DEGREE).fold(unitary, |f, _| f.frobenius()).plus(&unitary);
     let power = cyclotomic.times(EXPONENT).conjugate().times(3).times(2);
     [f, product, inverses[1], product.frobenius(), power].iter().map(Sextic::export).collect()
 }
