@@ -8,8 +8,8 @@ use pairingd_core::{Groth16Format, Groth16Key, Groth16Proof, Reason};
 
 use super::trapdoor::*;
 use super::write::{Form, count};
-use super::{any_engines, assert_malformed, assert_refused, verdicts};
-use crate::support::backends::{UNCACHED, with_cache};
+use super::{any_engines, assert_all_valid_when_merged, assert_malformed, assert_refused, verdicts};
+use crate::support::backends::UNCACHED;
 
 #[test]
 fn a_proof_holds_under_its_own_hash_alone() {
@@ -45,13 +45,12 @@ fn a_bad_proof_of_knowledge_is_never_valid() {
         }),
     ]
     .map(|proof| proof.item(form));
-    for engines in with_cache(0) {
-        assert_eq!(verdicts(&engines, &key, &good), vec![Valid; 5]);
-        assert_eq!(engines.stats().second_passes, 0);
-        assert_eq!(verdicts(&engines, &key, &bad[3..]), [Invalid]);
+    assert_all_valid_when_merged(|engines| verdicts(engines, &key, &good));
+    for engines in UNCACHED.iter() {
+        assert_eq!(verdicts(engines, &key, &bad[3..]), [Invalid]);
         for bad in [&bad[..2], &bad[2..3], &bad[3..]] {
             let expected = [vec![Invalid; bad.len()], vec![Valid; 4]].concat();
-            assert_eq!(verdicts(&engines, &key, &[bad, &good[..4]].concat()), expected);
+            assert_eq!(verdicts(engines, &key, &[bad, &good[..4]].concat()), expected);
         }
     }
 }
@@ -100,7 +99,7 @@ fn a_key_from_before_0_11_is_read_only_without_commitments() {
 
 #[test]
 fn a_key_whose_commitments_make_no_sense_is_refused() {
-    let (engines, form) = (&UNCACHED[0], Form::Gnark);
+    let (engines, form) = (any_engines(), Form::Gnark);
     let setup = Setup::<Bn254>::committing(1, &[&[1], &[2]], Rfc9380);
     let changes: [(fn(&mut Setup<Bn254>), &str); 9] = [
         (|setup| setup.commitments[0].hashed = vec![0], "commitment 0 covers an input that does not exist"),

@@ -7,8 +7,8 @@ use pairingd_core::{Curve, Groth16Proof, Reason};
 
 use super::trapdoor::*;
 use super::write::{Form, big_endian};
-use super::{any_engines, assert_malformed, verdicts};
-use crate::support::backends::{LANES, UNCACHED, native, with_cache};
+use super::{any_engines, assert_all_valid_when_merged, assert_malformed, verdicts};
+use crate::support::backends::{LANES, UNCACHED, native};
 use crate::support::schedule::schedule;
 
 #[test]
@@ -27,9 +27,10 @@ fn only_the_true_proof_passes_on_every_curve_and_in_every_form() {
                 ..Groth16Proof::default()
             };
             let items = [good.clone(), listed(&proof.inputs), listed(&[proof.inputs[0], proof.inputs[1] + one])];
+            assert_eq!(verdicts(any_engines(), &key, &items), [Valid, Valid, Invalid], "{:?} {form:?}", E::CURVE);
             // Files are read above the engines, so one form is enough for the others.
-            for engines in UNCACHED.iter().take(if form == Form::Gnark { usize::MAX } else { 1 }) {
-                assert_eq!(verdicts(engines, &key, &items), [Valid, Valid, Invalid], "{:?} {form:?}", E::CURVE);
+            for engines in UNCACHED.iter().filter(|_| form == Form::GnarkRaw) {
+                assert_eq!(verdicts(engines, &key, &items[1..]), [Valid, Invalid], "{:?}", E::CURVE);
             }
         }
     }
@@ -46,10 +47,7 @@ fn true_proofs_need_no_second_pass() {
         let key = setup.key(Form::Arkworks);
         let mut items: Vec<_> = (0..2 * LANES as u64).map(|seed| setup.prove(seed).item(Form::Arkworks)).collect();
         items.push(items[0].clone());
-        for engines in with_cache(0) {
-            assert_eq!(verdicts(&engines, &key, &items), vec![Valid; items.len()]);
-            assert_eq!(engines.stats().second_passes, 0);
-        }
+        assert_all_valid_when_merged(|engines| verdicts(engines, &key, &items));
     }
     check::<Bn254>();
     check::<Bls12_381>();
@@ -120,10 +118,9 @@ fn identities_and_extreme_inputs_count_as_the_equation_says() {
     ]);
     let (key, items) = (setup.key(form), Vec::from_iter(proofs.iter().map(|proof| proof.item(form))));
     let nothing = proof.with(|proof| (proof.a, proof.b, proof.c) = Default::default()).item(form);
-    for engines in with_cache(0) {
-        assert_eq!(verdicts(&engines, &key, &items), vec![Valid; items.len()]);
-        assert_eq!(engines.stats().second_passes, 0);
-        assert_eq!(verdicts(&engines, &key, std::slice::from_ref(&nothing)), [Invalid]);
+    assert_all_valid_when_merged(|engines| verdicts(engines, &key, &items));
+    for engines in UNCACHED.iter() {
+        assert_eq!(verdicts(engines, &key, std::slice::from_ref(&nothing)), [Invalid]);
     }
     for engines in native() {
         let operation = engines.verify_groth16(&key).unwrap();

@@ -44,7 +44,7 @@ fn a_forgeable_key_needs_leave_whoever_has_put_it_in_the_cache() {
         (|setup| setup.beta = setup.delta, "beta = ±delta"),
         (|setup| setup.ic.fill(Fr::ZERO), "every IC point"),
     ];
-    let engines = Engines::new(Backend::Scalar, 1 << 20).unwrap();
+    let engines = Engines::new(Backend::detect(), 1 << 20).unwrap();
     for (change, words) in changes {
         let setup = changed(change);
         let (key, items) = (setup.key(Form::Arkworks), [setup.prove(0).item(Form::Arkworks)]);

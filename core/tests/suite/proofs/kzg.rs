@@ -7,8 +7,8 @@ use pairingd_core::{Curve, Encoding, Engines, KzgOpening, Reason, SetupError, Ve
 
 use super::trapdoor::*;
 use super::write::{Form, big_endian};
-use super::{any_engines, assert_malformed};
-use crate::support::backends::{LANES, UNCACHED, native, with_cache};
+use super::{any_engines, assert_all_valid_when_merged, assert_malformed};
+use crate::support::backends::{LANES, UNCACHED, native};
 
 const TAU: u64 = 1009;
 
@@ -38,9 +38,8 @@ fn only_true_openings_pass_on_every_curve() {
         let good: Vec<_> = (0..5).map(claim).chain(special).map(|claim| opening::<E>(form, claim)).collect();
         let bad = [[c + one, z, y, q], [c, z + one, y, q], [c, z, y + one, q], [c, z, y, zero]]
             .map(|claim| opening::<E>(form, claim));
-        for engines in with_cache(0) {
-            assert_eq!(verdicts::<E>(&engines, form, &good), vec![Valid; good.len()], "{:?}", E::CURVE);
-            assert_eq!(engines.stats().second_passes, 0);
+        assert_all_valid_when_merged(|engines| verdicts::<E>(engines, form, &good));
+        for engines in native() {
             let found = verdicts::<E>(&engines, form, &[&bad, &good[5..]].concat());
             assert_eq!(found, [vec![Invalid; 4], vec![Valid; 4]].concat());
         }

@@ -9,7 +9,7 @@ mod snarkjs;
 mod trapdoor;
 mod write;
 
-use pairingd_core::{Engines, Groth16Key, Groth16Proof, ItemError, Reason, Verdict};
+use pairingd_core::{Backend, Engines, Groth16Key, Groth16Proof, ItemError, Reason, Verdict};
 
 use crate::support::backends::UNCACHED;
 
@@ -20,7 +20,19 @@ fn verdicts(engines: &Engines, key: &Groth16Key, items: &[Groth16Proof]) -> Vec<
 
 /// For files, which are read above the engines.
 fn any_engines() -> &'static Engines {
-    &UNCACHED[0]
+    UNCACHED.iter().rfind(|engines| engines.backend() != Backend::Emulated).unwrap()
+}
+
+/// On every backend, and in one pass: a wrong merge would otherwise only cost time. Counting takes
+/// engines of the test's own, which are too slow to start when emulated.
+#[track_caller]
+fn assert_all_valid_when_merged(answer: impl Fn(&Engines) -> Vec<Verdict>) {
+    for shared in UNCACHED.iter() {
+        let own = (shared.backend() != Backend::Emulated).then(|| Engines::new(shared.backend(), 0).unwrap());
+        let verdicts = answer(own.as_ref().unwrap_or(shared));
+        assert!(!verdicts.is_empty() && verdicts.iter().all(|verdict| *verdict == Verdict::Valid), "{verdicts:?}");
+        assert_eq!(own.map_or(0, |own| own.stats().second_passes), 0);
+    }
 }
 
 #[track_caller]

@@ -56,7 +56,7 @@ fn hexadecimal(digits: &str) -> String {
 
 #[test]
 fn files_as_people_save_them_give_the_verdict_of_clean_ones() {
-    let savings: [fn(&str) -> Vec<u8>; 14] = [
+    let savings: [fn(&str) -> Vec<u8>; 15] = [
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\r\n{}\r\n\r\n", text.replace('\n', "\r\n").replace("  ", "\t")).into(),
         |text| format!("\u{feff}{text}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -73,6 +73,7 @@ fn files_as_people_save_them_give_the_verdict_of_clean_ones() {
                 .into()
         },
         |text| with_field(text, "curve", None).into(),
+        |text| with_field(text, "nPublic", Some(json!(2.0))).into(),
         |text| with_field(&with_field(text, "protocol", None), "nPublic", None).into(),
         |text| text.replace("bn128", "alt_bn128").replace("bls12381", "BLS12-381").replace("groth16", "Groth16").into(),
         |text| edited(text, |value| _ = value.get_mut("pi_b").and_then(Value::as_array_mut).map(Vec::pop)).into(),
@@ -127,6 +128,9 @@ fn a_proof_that_cannot_be_checked_is_told_why() {
         (with_field(&proof, "pi_c", None), "it has no pi_c"),
         (proof.replacen('{', "{\"pi_a\": [1, 2, 1],", 1), "duplicate field `pi_a`"),
         (proof[..300].into(), "cut short"),
+        (format!("```json\n{proof}\n```"), "a Markdown fence"),
+        (format!("// mine\n{proof}"), "a comment"),
+        (json!(proof).to_string(), "encoded twice"),
         (foreign.clone(), "it is for BLS12-381, not BN254"),
         (with_field(&foreign, "curve", None), "is the file for another curve?"),
         (edited(&proof, plus_modulus), "not below the field's modulus"),

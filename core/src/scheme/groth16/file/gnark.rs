@@ -34,7 +34,8 @@ pub fn key(&Sizes { g1, g2, .. }: &Sizes, mut file: Cursor) -> Read<KeyParts> {
         return if key.hashed.is_empty() {
             Ok(key)
         } else {
-            Err("it has commitments in the layout of gnark before 0.11, which were unsound: run the setup again".into())
+            Err("it has commitments in the layout of gnark before 0.11, which is not served: run the setup again"
+                .into())
         };
     }
     if count(&mut file, 2 * g2.compressed, "commitment keys")? != key.hashed.len() {

@@ -23,13 +23,17 @@ pub fn decode(file: &[u8]) -> Cow<'_, str> {
 pub fn document(text: &str) -> Read<&str> {
     // C programs may write out the whole buffer that holds their text.
     let text = text.trim_end_matches(|c: char| c == '\0' || c.is_ascii_whitespace());
-    if !text.trim_ascii_start().starts_with(['{', '[']) {
-        return Err("it is not a JSON object or list; the binary formats are GNARK and ARKWORKS".into());
-    }
-    if nests_too_deep(text) {
-        return Err(format!("it nests more than {MAX_DEPTH} deep, which is the limit"));
-    }
-    Ok(text)
+    let cause = match text.trim_ascii_start().as_bytes() {
+        [b'{' | b'[', ..] if nests_too_deep(text) => {
+            &format!("it nests more than {MAX_DEPTH} deep, which is the limit")
+        }
+        [b'{' | b'[', ..] => return Ok(text),
+        [b'`', b'`', b'`', ..] => "it starts with a Markdown fence: keep only the JSON within it",
+        [b'/', b'/' | b'*', ..] | [b'#', b' ', ..] => "it starts with a comment, and JSON has none",
+        [b'"', b'{' | b'[', ..] => "it is JSON within a JSON string, as if encoded twice",
+        _ => "it is not a JSON object or list; the binary formats are GNARK and ARKWORKS",
+    };
+    Err(cause.into())
 }
 
 pub fn is_object(text: &str) -> bool {

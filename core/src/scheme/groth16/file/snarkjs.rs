@@ -56,7 +56,10 @@ pub fn key(given: Option<Curve>, file: &[u8]) -> Read<(Curve, KeyParts)> {
         g2.into_iter().map(|(name, value)| point(curve, 2, name, fields.get(name, value)?)).collect::<Read<_>>()?;
     let (length, ic) = json::list(fields.get("IC", fields.ic)?, "IC", 0..Groth16Key::MAX_INPUTS + 1)?;
     let inputs = count_inputs(length, 0)?;
-    if fields.n_public.is_some_and(|count| json::number(count.get()) != Ok(Integer::from_u64(inputs as u64))) {
+    // A number this small loses nothing by being written as 2.0.
+    let agrees =
+        |count: &str| json::number(count) == Ok(Integer::from_u64(inputs as u64)) || count.parse() == Ok(inputs as f64);
+    if fields.n_public.is_some_and(|count| !agrees(count.get())) {
         return Err(format!("nPublic is not {inputs}, which is one less than the length of IC"));
     }
     let ic =
