@@ -13,7 +13,7 @@ const GREY: &str = "#757d87";
 /// The plot's edges.
 const LEFT: f64 = 48.0;
 const RIGHT: f64 = 590.0;
-const TOP: f64 = 70.0;
+const TOP: f64 = 84.0;
 const BOTTOM: f64 = 370.0;
 const LABEL_HEIGHT: f64 = 18.0;
 
@@ -27,7 +27,13 @@ pub fn draw(sizes: &[usize], series: &[Series], cpu: &str) -> String {
     let mut parts = vec![
         format!("<title>{title}</title>"),
         text(LEFT, 24.0, r#"font-size="17" font-weight="600""#, title),
-        text(LEFT, 45.0, "", &format!("Its time over pairingd's, gRPC included. {cpu}")),
+        text(
+            LEFT,
+            45.0,
+            "",
+            "The best time of blst, gnark, mcl, arkworks and c-kzg, over pairingd's with gRPC included",
+        ),
+        text(LEFT, 63.0, "", &cpu),
         text((LEFT + RIGHT) / 2.0, BOTTOM + 44.0, r#"text-anchor="middle""#, "items in a call"),
     ];
     for ratio in (0..=highest as usize).filter(|&ratio| ratio == 1 || ratio % (highest as usize).div_ceil(10) == 0) {
@@ -35,12 +41,6 @@ pub fn draw(sizes: &[usize], series: &[Series], cpu: &str) -> String {
         parts.push(format!(r#"<path d="M{LEFT} {y:.1}H{RIGHT}" stroke="{GREY}" {style}/>"#));
         parts.push(text(LEFT - 10.0, y + 4.0, r#"text-anchor="end""#, &format!("{ratio}×")));
     }
-    parts.push(text(
-        RIGHT,
-        y(1.0) + 16.0,
-        r#"text-anchor="end""#,
-        "the fastest of blst, gnark, mcl, arkworks and c-kzg",
-    ));
     parts.extend(sizes.iter().map(|&size| text(x(size), BOTTOM + 20.0, r#"text-anchor="middle""#, &grouped(size))));
 
     let last = |series: &Series| series.ratios[series.ratios.len() - 1];

@@ -14,7 +14,7 @@ pub struct Table {
     written: RefCell<(String, String)>,
 }
 
-/// Zen 5 starts two IFMA multiplications a cycle and other CPUs one, so speed goals come in pairs.
+/// Speed goals come in pairs, since Zen 5 gains more from IFMA than other CPUs do.
 #[derive(Clone, Copy)]
 enum Tier {
     Zen5,

@@ -15,7 +15,7 @@ use crate::Bench;
 use crate::inputs::Variant;
 use crate::points::Progression;
 use crate::server::Server;
-use crate::table::{Figure, Goal};
+use crate::table::{Figure, Goal, grouped};
 
 /// A `VerifyRequest` whose empty items take no memory on this side.
 #[derive(Clone, prost::Message)]
@@ -85,7 +85,7 @@ pub async fn million_keys(bench: &Bench) -> Result<()> {
         hits = server.metric("pairingd_cache_hits_total")? - before;
     }
     let count = REQUESTS * each;
-    let case = format!("{count} MIN_PK keys sent twice: found in the default cache the second time");
+    let case = format!("{} MIN_PK keys sent twice: found in the default cache the second time", grouped(count));
     bench.table.alone(&case, Figure(hits, "keys"), Goal::AtLeast(count as f64));
     let cache = Figure(server.metric("pairingd_cache_bytes")? / f64::from(1 << 20), "MiB");
     bench.table.alone("The same: the cache, by its own count", cache, Goal::AtMost(256.0));

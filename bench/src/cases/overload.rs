@@ -38,7 +38,7 @@ pub async fn run(bench: &Bench) -> Result<()> {
 
     let (table, seconds) = (&bench.table, bench.duration.as_secs());
     let case =
-        format!("Verify calls of {BATCH} at three times the capacity for {seconds} s: goodput, against capacity");
+        format!("`Verify` calls of {BATCH} at three times the capacity for {seconds} s: goodput, against capacity");
     table.against(
         &case,
         Figure(figure("items_per_second")?, "items/s"),

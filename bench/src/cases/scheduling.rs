@@ -61,7 +61,7 @@ fn expect_expiry(result: Result<()>) -> Result<()> {
 }
 
 pub async fn two_workers(bench: &Bench) -> Result<()> {
-    let (servers, count) = ([bench.start(2)?, bench.start(1)?, bench.start(1)?], bench.size(LARGE));
+    let (servers, count) = ([bench.start(2)?, bench.start(1)?, bench.start(1)?], bench.size(LARGE / 2));
     let (both, left, right) = (servers[0].connect().await?, servers[1].connect().await?, servers[2].connect().await?);
     let times = best_of(bench.long_rounds(), async || {
         let together = wall_time(both.check_pairings(inputs::pairing_checks(count))).await?;

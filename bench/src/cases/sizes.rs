@@ -12,7 +12,7 @@ use crate::table::{grouped, times};
 use crate::work::Work;
 
 const SIZES: [usize; 9] = [1, 2, 4, 8, 16, 64, 256, 1024, 4096];
-/// From this size on, a peer that is further behind than the margin drops out of the larger ones.
+/// Every peer runs up to this size. Those within the margin of the fastest run at the next, and only the fastest beyond.
 const SETTLED: usize = 256;
 const MARGIN: f64 = 1.15;
 
@@ -37,7 +37,8 @@ pub async fn run(bench: &Bench) -> Result<()> {
             let result = track.race(work, size, &uses, rounds).await?;
             let ((fastest, _), time) = result.fastest();
             if size >= SETTLED {
-                uses = result.peers.iter().filter(|peer| peer.1 <= time.mul_f64(MARGIN)).map(|peer| peer.0).collect();
+                let limit = if size == SETTLED { time.mul_f64(MARGIN) } else { time };
+                uses = result.peers.iter().filter(|peer| peer.1 <= limit).map(|peer| peer.0).collect();
             }
             ratios.push(result.ratio_to_fastest());
             cells.push(format!("{} {}", times(result.ratio_to_fastest()), fastest.name()));

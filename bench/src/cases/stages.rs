@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use pairingd_curves::curve::Curve;
 use pairingd_curves::curve::{
     bls12_377::Bls12_377, bls12_381::Bls12_381, bn254::Bn254, bw6_761::Bw6_761, fp254bnb::Fp254Bnb,
@@ -96,8 +96,11 @@ pub async fn run(bench: &Bench) -> Result<()> {
         Goal::None,
     );
     profile.stage_rows(bench);
+    // An unoptimized build times its loop, and not the multiplier.
+    let possible = profile.costs.iter().all(|cost| cost.multiplications * profile.floor <= cost.seconds);
+    ensure!(possible || bench.shrink > 1, "a stage is faster than the floor, so the floor is wrong");
 
-    let (track, count) = (Track::new(bench, bench.start(1)?).await?, bench.size(1024));
+    let (track, count) = (Track::new(bench, bench.start(1)?).await?, bench.size(512));
     for (work, recipe) in Curve::ALL.iter().map(|&curve| (Work::CheckPairings(curve), CHECK)).chain(WORKS) {
         // Verdicts are known beforehand. Values need a peer to check them.
         let checker = &work.best_uses()[..usize::from(!work.is_check())];
