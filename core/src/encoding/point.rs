@@ -114,3 +114,25 @@ fn pack(layout: Layout, size: Size, digits: &mut [u8], flags: u8) -> Vec<u8> {
     }
     bytes
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::encoding::Encoding;
+    use pairingd_curves::curve::bn254::G2;
+
+    /// No such point of the subgroup is known, so this one is made up.
+    #[test]
+    fn mcls_sign_is_ambiguous_just_when_the_constant_coefficient_of_y_is_zero() {
+        let point = Affine::<G2> { y: Field::small([0, 3]), ..G2::GENERATOR };
+        let is_ambiguous_in = |encoding: Encoding, point: Affine<G2>, bytes: Vec<u8>| {
+            let Ok(Parsed::Point(claim)) = encoding.parse(&bytes) else { panic!("{bytes:?}") };
+            is_ambiguous(&claim, &point)
+        };
+        assert_eq!(Encoding::Mcl.write(&point), Encoding::Mcl.write(&-point));
+        assert!(is_ambiguous_in(Encoding::Mcl, point, Encoding::Mcl.write(&point)));
+        assert!(!is_ambiguous_in(Encoding::Mcl, point, Encoding::Mcl.write_uncompressed(&point)));
+        assert!(!is_ambiguous_in(Encoding::Arkworks, point, Encoding::Arkworks.write(&point)));
+        assert!(!is_ambiguous_in(Encoding::Mcl, G2::GENERATOR, Encoding::Mcl.write(&G2::GENERATOR)));
+    }
+}

@@ -1,11 +1,12 @@
 //! The core through its public API, on every backend that this CPU can run.
 //!
-//! Expected values come from blst, called directly, or from public vectors.
+//! Expected values come from blst and arkworks, called directly, or from public vectors.
 
 mod batches;
 mod cache;
 mod conformance;
 mod dealer;
+mod encodings;
 mod encryption;
 mod extraction;
 mod groups;

@@ -6,6 +6,7 @@ mod bench;
 mod bls;
 mod callers;
 mod cli;
+mod encodings;
 mod encryption;
 mod files;
 mod group;

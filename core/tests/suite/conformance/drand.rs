@@ -1,8 +1,9 @@
 //! The League of Entropy's beacons, and drand's bytes for GT.
 
-use pairingd_core::{Pair, SignedMessage};
+use pairingd_core::{Ciphersuite, Encoding, Pair, SignedMessage, Suite};
 
 use super::{bytes, key_group, list, text, vectors};
+use crate::encodings::on_every_backend;
 use crate::support::bls::Verify;
 use crate::support::call::{Call, Outcome};
 use crate::support::products::ComputePairings;
@@ -25,6 +26,28 @@ fn beacons_verify_for_their_own_round_alone() {
         items.push(SignedMessage { message: items[1].message.clone(), ..items[0].clone() });
         assert_eq!(call.check(&items), [vec![Outcome::Valid; count], vec![Outcome::Invalid]].concat());
     }
+}
+
+#[test]
+fn evmnets_beacons_verify_for_their_own_round_and_tag_alone() {
+    let Some(file) = vectors("drand/beacons.json") else { return };
+    let chain = list(&file["chains"], 4).iter().find(|chain| chain["curve"] == "BN254").unwrap();
+    let beacons = list(&chain["beacons"], 10).iter().map(|beacon| SignedMessage {
+        public_key: bytes(&chain["public_key"]),
+        message: bytes(&beacon["message"]),
+        signature: bytes(&beacon["signature"]),
+    });
+    let mut items: Vec<_> = beacons.collect();
+    items.push(SignedMessage { message: items[1].message.clone(), ..items[0].clone() });
+    let verify = |dst: &str, items: &[SignedMessage]| {
+        let suite =
+            Suite::new(Ciphersuite::Bn254KeccakMinSigBasic, Encoding::Evm).with_tags(dst.as_bytes(), b"").unwrap();
+        on_every_backend(|engines| engines.verify(&suite).unwrap().answer(items.to_vec()))
+    };
+    assert_eq!(verify("", &items), [vec![Outcome::Valid; 10], vec![Outcome::Invalid]].concat());
+    // A tag of the caller's is hashed with Keccak-256 too.
+    assert_eq!(verify(text(&chain["dst"]), &items[..1]), [Outcome::Valid]);
+    assert_eq!(verify("another tag", &items[..1]), [Outcome::Invalid]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod drand;
 mod ethereum;
+mod generators;
 mod hash_to_curve;
 mod hashing;
 mod ietf;
