@@ -1,4 +1,8 @@
 //! Batch operations on a curve, as an engine offers them. Every engine gives the same bytes.
+//!
+//! On a curve whose groups are [`ConstantTime`], secrets also pass through `validate`, `miller_loops`
+//! and `final_exps`, and private messages through `map_to_group`. There, the time of those four may
+//! depend only on lengths, on validity, and on which points are the identity.
 
 use std::time::Duration;
 
@@ -41,7 +45,7 @@ pub trait GroupEngine<G: Group>: Send + Sync {
 pub trait PairingEngine<C: PairingCurve>: Send + Sync {
     fn costs(&self) -> PairingCosts;
 
-    /// How many final exponentiations take the time of one.
+    /// How many elements fill a vector.
     fn width(&self) -> usize;
 
     /// The product of each row's Miller functions. A pair with the identity contributes one.

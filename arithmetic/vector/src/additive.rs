@@ -1,5 +1,7 @@
 //! What points and the cyclotomic subgroup have in common, so that one formula serves for both.
 
+use pairingd_curves::secret::wipe;
+
 /// A group, written additively.
 pub trait Additive: Copy {
     fn add(&mut self, other: &Self);
@@ -23,7 +25,8 @@ pub trait Additive: Copy {
         let cost = |digits: &Vec<Digit>| digits.len() + table_length(digits) + table_length(digits).min(2);
         let digits = (2..=4).map(|width| signed_digits(&magnitude, width)).min_by_key(cost).expect("three widths");
 
-        let mut odd_multiples = vec![*self];
+        let mut odd_multiples = Vec::with_capacity(table_length(&digits));
+        odd_multiples.push(*self);
         if table_length(&digits) > 1 {
             let mut twice = *self;
             twice.double(1);
@@ -41,6 +44,8 @@ pub trait Additive: Copy {
             position = digit.position;
         }
         multiple.double(position);
+        // They may be powers of a secret pairing.
+        wipe(odd_multiples);
         if factor < 0 { multiple.negated() } else { multiple }
     }
 }
@@ -52,6 +57,10 @@ pub trait Module: Additive {
     ///
     /// [`Group::BETA`]: pairingd_curves::curve::Group::BETA
     fn frobenius(&self) -> Self;
+
+    fn frobenius_times(&self, count: usize) -> Self {
+        (0..count).fold(*self, |image, _| image.frobenius())
+    }
 }
 
 /// `value` 2^`position`, with an odd value.

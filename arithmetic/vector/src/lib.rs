@@ -8,6 +8,7 @@
 //!
 //! The functions that make engines are not generic, so that the kernels are compiled once, here.
 #![deny(unsafe_code)]
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has lanes to run it on"))]
 
 mod additive;
 mod engine;

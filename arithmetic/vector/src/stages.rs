@@ -21,10 +21,11 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    /// The `vpmadd52` instructions of one run, as `multiplications.tsv` records them.
-    pub fn multiplications(&self, curve: Curve) -> Option<u64> {
+    /// The `vpmadd52` instructions of one run, from the text of `multiplications.tsv`. Including
+    /// that here would recompile every kernel whenever a count is recorded.
+    pub fn multiplications(&self, table: &str, curve: Curve) -> Option<u64> {
         let key = format!("{}\t{}\t", curve.name(), self.name);
-        include_str!("../multiplications.tsv").lines().find_map(|line| line.strip_prefix(&key)?.parse().ok())
+        table.lines().find_map(|line| line.strip_prefix(&key)?.parse().ok())
     }
 
     fn new<R>(name: impl Into<String>, elements: usize, run: impl Fn() -> R + 'a) -> Self {

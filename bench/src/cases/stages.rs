@@ -20,6 +20,7 @@ use crate::table::{Figure, Goal, grouped};
 use crate::work::Work;
 use crate::{Bench, cpu_time};
 
+const COUNTS: &str = include_str!("../../../arithmetic/vector/multiplications.tsv");
 /// Of one element.
 struct Cost {
     curve: Curve,
@@ -129,7 +130,7 @@ impl Profile {
             }
         }
         for (stage, seconds) in stages.iter().zip(best) {
-            let count = stage.multiplications(C::ID).with_context(|| format!("no count for {}", stage.name))?;
+            let count = stage.multiplications(COUNTS, C::ID).with_context(|| format!("no count for {}", stage.name))?;
             let [seconds, multiplications] = [seconds, count as f64].map(|total| total / stage.elements as f64);
             self.costs.push(Cost { curve: C::ID, stage: stage.name.clone(), seconds, multiplications });
         }

@@ -26,8 +26,8 @@ struct BreakEvens {
 const ROW_ADDITIONS: usize = 12;
 const ROW_TERMS: usize = 2;
 
-const AGAINST_BLST: BreakEvens = BreakEvens { elements: 2, additions: 64, weighted_terms: 6 };
-const AGAINST_ARKWORKS: BreakEvens = BreakEvens { elements: 1, additions: 48, weighted_terms: 4 };
+const AGAINST_BLST: BreakEvens = BreakEvens { elements: 2, additions: 80, weighted_terms: 6 };
+const AGAINST_ARKWORKS: BreakEvens = BreakEvens { elements: 1, additions: 64, weighted_terms: 4 };
 
 pub fn engine<C: PairingCurve>(vector: Engine<C>, scalar: Engine<C>) -> Engine<C> {
     let from = if C::ID == Curve::Bls12_381 { AGAINST_BLST } else { AGAINST_ARKWORKS };

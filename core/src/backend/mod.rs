@@ -62,21 +62,29 @@ impl Backend {
 mod tests {
     use super::*;
     use pairingd_curves::curve::bls12_381::{G1, G2};
-    use pairingd_curves::curve::{Group, PointPair};
+    use pairingd_curves::curve::{Coordinates, Group, Ordinate, PointPair, Sign};
     use pairingd_curves::secret::{Secret, WIPED_STACK_BYTES};
 
     /// Work that went deeper would overflow this thread's stack, and end the test run.
     #[test]
     fn the_deepest_work_on_secrets_stays_within_the_wiped_stack() {
         let engine = Backend::detect().engine(pairingd_scalar::bls12_381, pairingd_vector::bls12_381).unwrap();
+        // Few elements and many take different paths.
         let work = move || {
             let secret = Secret::random::<G1>();
-            let g1 = engine.g1.mul_secrets(&[(&secret, G1::GENERATOR); 9]);
-            let g2 = engine.g2.mul_secrets(&[(&secret, G2::GENERATOR); 9]);
-            let pairs = [PointPair { g1: g1[8], g2: G2::GENERATOR }, PointPair { g1: G1::GENERATOR, g2: g2[8] }];
-            engine.pairing.final_exps(&engine.pairing.miller_loops(&[&pairs[..1], &pairs[1..]]))
+            for count in [1, 2, 9, 12] {
+                let g1 = engine.g1.mul_secrets(&vec![(&secret, G1::GENERATOR); count])[0];
+                let g2 = engine.g2.mul_secrets(&vec![(&secret, G2::GENERATOR); count])[0];
+                let claim = Coordinates { x: g1.x, y: Ordinate::Root(Sign::Larger(true)) };
+                assert!(engine.g1.validate(&vec![claim; count])[0].is_ok());
+                let pairings =
+                    |pair| engine.pairing.final_exps(&engine.pairing.miller_loops(&vec![&[pair][..]; count]));
+                assert_eq!(
+                    pairings(PointPair { g1, g2: G2::GENERATOR }),
+                    pairings(PointPair { g1: G1::GENERATOR, g2 })
+                );
+            }
         };
-        let values = std::thread::Builder::new().stack_size(WIPED_STACK_BYTES).spawn(work).unwrap().join().unwrap();
-        assert_eq!(values[0], values[1]);
+        std::thread::Builder::new().stack_size(WIPED_STACK_BYTES).spawn(work).unwrap().join().unwrap();
     }
 }

@@ -18,7 +18,7 @@ pub fn weighted<C: PairingCurve>(
     merge(engine, products)
 }
 
-fn merge<C: PairingCurve, W: Weight>(
+fn merge<C: PairingCurve, W: Factor>(
     engine: &Engine<C>,
     products: Vec<Vec<(&PointPair<C>, W)>>,
 ) -> Vec<Vec<PointPair<C>>> {
@@ -63,7 +63,7 @@ impl<G: Group, Other: Group, W> Default for Sums<'_, G, Other, W> {
     }
 }
 
-impl<'a, G: Group, Other: Group, W: Weight> Sums<'a, G, Other, W> {
+impl<'a, G: Group, Other: Group, W: Factor> Sums<'a, G, Other, W> {
     fn add(&mut self, product: usize, partner: &'a Affine<Other>, term: (Affine<G>, W)) {
         self.0.entry((product, partner)).or_insert_with(|| Vec::with_capacity(1)).push(term);
     }
@@ -75,11 +75,11 @@ impl<'a, G: Group, Other: Group, W: Weight> Sums<'a, G, Other, W> {
 }
 
 /// A 64-bit weight, or `()` for none.
-trait Weight: Copy {
+trait Factor: Copy {
     fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: &[Terms<G, Self>]) -> Vec<Affine<G>>;
 }
 
-impl Weight for u64 {
+impl Factor for u64 {
     fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: &[Terms<G, u64>]) -> Vec<Affine<G>> {
         let weighted =
             |row: &Terms<G, u64>| row.iter().map(|&(point, weight)| Weighted::short(point, weight)).collect();
@@ -87,7 +87,7 @@ impl Weight for u64 {
     }
 }
 
-impl Weight for () {
+impl Factor for () {
     fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: &[Terms<G, ()>]) -> Vec<Affine<G>> {
         let long = terms.iter().enumerate().filter(|(_, row)| row.len() > 1);
         let (positions, long): (Vec<_>, Vec<_>) =

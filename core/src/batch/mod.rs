@@ -1,7 +1,7 @@
 //! Checks many pairing equations for little more than their Miller loops, with a verdict for each.
 //!
-//! The equations are dealt into at most as many pools as the engine has lanes, since that many
-//! Miller loops cost the same as one. Each equation is raised to a weight of its own. If the product
+//! The equations are dealt into at most as many pools as the engine has lanes, so that each
+//! lane keeps one pool's product. Each equation is raised to a weight of its own. If the product
 //! of all is one, they all hold. Otherwise a pool passes if its own product is one, and the members
 //! of a pool that fails are checked one by one, without weights.
 //!

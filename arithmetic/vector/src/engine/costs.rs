@@ -5,22 +5,36 @@ use std::time::Duration;
 use pairingd_curves::curve::Curve;
 use pairingd_curves::engine::{GroupCosts, PairingCosts};
 
-/// For G1, G2 and the pairing. The numbers are nanoseconds, in the order of the fields.
+/// For G1, G2 and the pairing. Batches weight a point of G1 alone, and one of G2 as a term of a sum,
+/// which shares its doublings.
 pub fn of(curve: Curve) -> (GroupCosts, GroupCosts, PairingCosts) {
-    let (g1, g2, pairing) = match curve {
-        Curve::Bn254 | Curve::Fp254Bnb => {
-            ([1_000, 60, 2_500, 5_500, 0], [11_000, 130, 3_000, 17_000, 0], [17_000, 30_000, 9_000, 9_000])
-        }
-        Curve::Bls12_377 => ([11_000, 100, 4_500, 0, 0], [18_000, 220, 5_000, 0, 0], [22_000, 52_000, 10_000, 14_000]),
-        Curve::Bw6_761 => ([60_000, 350, 15_000, 0, 0], [60_000, 350, 8_000, 0, 0], [105_000, 190_000, 45_000, 20_000]),
-        _ => {
-            ([9_000, 100, 4_500, 9_500, 11_000], [12_500, 220, 5_000, 26_000, 26_000], [21_000, 50_000, 10_000, 14_000])
-        }
-    };
-    let group = |nanoseconds: [u64; 5]| {
-        let [validate, add, weight, map, mul_secret] = nanoseconds.map(Duration::from_nanos);
-        GroupCosts { validate, add, weight, map, mul_secret }
-    };
-    let [pair, product, validate, weight] = pairing.map(Duration::from_nanos);
-    (group(g1), group(g2), PairingCosts { pair, product, validate, weight })
+    match curve {
+        Curve::Bls12_381 => (
+            GroupCosts { map: micros(9.5), mul_secret: micros(11.0), ..group(9.0, 0.1, 4.5) },
+            GroupCosts { map: micros(26.0), mul_secret: micros(26.0), ..group(12.5, 0.22, 5.0) },
+            pairing(21.0, 50.0, 10.0, 16.0),
+        ),
+        Curve::Bn254 | Curve::Fp254Bnb => (
+            GroupCosts { map: micros(7.0), ..group(1.2, 0.1, 3.0) },
+            GroupCosts { map: micros(22.0), ..group(10.0, 0.2, 3.9) },
+            pairing(20.0, 38.0, 11.0, 11.0),
+        ),
+        Curve::Bls12_377 => (group(12.0, 0.14, 4.7), group(19.0, 0.3, 6.0), pairing(25.0, 62.0, 12.0, 18.0)),
+        Curve::Bw6_761 => (group(62.0, 0.5, 19.0), group(60.0, 0.5, 9.4), pairing(132.0, 170.0, 41.0, 22.0)),
+        _ => unreachable!("every curve with a vector engine has costs"),
+    }
+}
+
+fn group(validate: f64, add: f64, weight: f64) -> GroupCosts {
+    let [validate, add, weight] = [validate, add, weight].map(micros);
+    GroupCosts { validate, add, weight, map: Duration::ZERO, mul_secret: Duration::ZERO }
+}
+
+fn pairing(pair: f64, product: f64, validate: f64, weight: f64) -> PairingCosts {
+    let [pair, product, validate, weight] = [pair, product, validate, weight].map(micros);
+    PairingCosts { pair, product, validate, weight }
+}
+
+fn micros(count: f64) -> Duration {
+    Duration::from_nanos((count * 1e3).round() as u64)
 }

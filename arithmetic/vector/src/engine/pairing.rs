@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Coefficients, Gt, Miller, PairingCurve, PointPair};
 use pairingd_curves::engine::{PairingCosts, PairingEngine, Weight};
+use pairingd_curves::secret::wipe;
 
 use super::strands::{self, Bundle, keep_dealt, vectors};
-use crate::additive::Additive;
-use crate::family::{Family, qth_power};
+use crate::additive::{Additive, Module};
+use crate::family::Family;
 use crate::field::{Gammas, InLanes, Sextic};
 use crate::group::Layout;
 use crate::lanes::{Lanes, WIDTH};
@@ -43,12 +44,14 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> VectorPairing<L, C,
     }
 
     fn spread_miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
-        let (pairs, gammas) = (rows.concat(), Gammas::<L, C>::new());
+        let (pairs, gammas) = (Vec::from_iter(rows.iter().copied().flatten()), Gammas::<L, C>::new());
         let owners: Vec<_> = rows.iter().enumerate().flat_map(|(owner, row)| row.iter().map(move |_| owner)).collect();
         let mut products = vec![gammas.import(&Miller::<C>::one().0); rows.len()];
-        let mut pairs = self.pairs(Layout::of(pairs.len()).deal(&pairs));
+        let mut pairs = self.pairs(Layout::of(pairs.len()).deal(&pairs).map(|&pair| pair));
         spread_miller_loop(&self.schedule, &mut pairs, &owners, &mut products);
-        products.iter().map(|product| Miller(product.export())).collect()
+        let values = products.iter().map(|product| Miller(product.export())).collect();
+        wipe(products);
+        values
     }
 }
 
@@ -111,8 +114,8 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
         let mut members = Vec::with_capacity(claims.len().next_multiple_of(WIDTH));
         for claims in vectors(claims) {
             let f = Sextic::<L, C>::import(claims);
-            let once = qth_power::<C, _>(&f);
-            let cyclotomic = [qth_power::<C, _>(&once).plus(&f).export(), once.export()];
+            let once = f.frobenius_times(C::Base::DEGREE);
+            let cyclotomic = [once.frobenius_times(C::Base::DEGREE).plus(&f).export(), once.export()];
             let tested = F::test_g2_or_gt(&f).map(|side| side.export());
             members.extend((0..WIDTH).map(|lane| {
                 let is_zero = *claims[lane] == [C::Base::zero(); 6];

@@ -46,11 +46,6 @@ pub trait Family<C: PairingCurve<Base: InLanes>>: 'static {
     fn final_exp<T: Module>(f: &T, inverse: &T) -> T {
         let conjugate = f.negated();
         let unitary = conjugate.plus(inverse);
-        Self::hard_part(&qth_power::<C, T>(&unitary).plus(&unitary))
+        Self::hard_part(&unitary.frobenius_times(C::Base::DEGREE).plus(&unitary))
     }
-}
-
-/// The Frobenius map over the tower's base.
-pub fn qth_power<C: PairingCurve, T: Module>(f: &T) -> T {
-    (0..C::Base::DEGREE).fold(*f, |f, _| f.frobenius())
 }

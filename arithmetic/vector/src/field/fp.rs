@@ -103,7 +103,7 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
 
     /// Montgomery's trick across the lanes, and one scalar inversion, which is several times
     /// faster than Fermat's power.
-    fn inverse(&self) -> Self {
+    fn inverse_of_nonzero(&self) -> Self {
         let (mut product, mut others) = (*self, kernel!(Self::one()));
         for distance in [1, 2, 4] {
             let partner = product.shuffled_with(&product, &from_fn(|lane| (lane ^ distance) as i64));

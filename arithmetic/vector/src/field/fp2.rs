@@ -128,8 +128,8 @@ impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
         (self.0.mul_wide(factor), self.1.mul_wide(factor))
     }
 
-    fn inverse(&self) -> Self {
-        kernel!(self.conjugate()).scale(&self.norm().inverse())
+    fn inverse_of_nonzero(&self) -> Self {
+        kernel!(self.conjugate()).scale(&self.norm().inverse_of_nonzero())
     }
 
     fn is_zero(&self) -> L::Mask {

@@ -111,8 +111,8 @@ pub trait Field<L: Lanes>: Linear {
     fn product_of(a: impl Fn() -> Self + Copy, b: impl Fn() -> Self + Copy) -> Self::Wide;
     fn square_of(a: impl Fn() -> Self + Copy) -> Self::Wide;
     fn scale_wide(&self, factor: &Subfield<L, Self::Element>) -> Self::Wide;
-    /// Zero in every lane if any is zero.
-    fn inverse(&self) -> Self;
+    /// A zero in one lane makes all of them zero. [`Self::invert_each`] keeps them apart.
+    fn inverse_of_nonzero(&self) -> Self;
     fn is_zero(&self) -> L::Mask;
     /// RFC 9380's `sgn0`.
     fn is_odd(&self) -> L::Mask;
@@ -235,7 +235,7 @@ pub trait Field<L: Lanes>: Linear {
             before.push((product, is_zero));
             product = product.mul(value);
         }
-        let mut inverse = product.inverse();
+        let mut inverse = product.inverse_of_nonzero();
         for (value, (product, is_zero)) in values.iter_mut().zip(&before).rev() {
             (*value, inverse) = (inverse.mul(product).replaced_where(*is_zero, zero), inverse.mul(value));
         }

@@ -78,11 +78,10 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Spread<'_, L, T> {
 
     /// The product of the five other conjugates, over the norm. Zero for zero.
     pub fn inverse(&self) -> Self {
-        let over_base = |f: Self| (0..T::Base::DEGREE).fold(f, |f, _| f.frobenius());
         let mul = |a: Self, b: &Self| a.plus(b);
-        let first = over_base(mul(self.conjugate(), self));
-        let others = mul(mul(over_base(first), &first), &self.conjugate());
-        Self { f: others.f.mul(&mul(others, self).f.broadcast(0).inverse()), ..*self }
+        let first = mul(self.conjugate(), self).frobenius_times(T::Base::DEGREE);
+        let others = mul(mul(first.frobenius_times(T::Base::DEGREE), &first), &self.conjugate());
+        Self { f: others.f.mul(&mul(others, self).f.broadcast(0).inverse_of_nonzero()), ..*self }
     }
 
     fn conjugate(self) -> Self {

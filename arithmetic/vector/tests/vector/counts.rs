@@ -8,6 +8,8 @@ use pairingd_vector::stages::{self, Stage};
 
 use crate::{Maker, for_each_curve};
 
+const TABLE: &str = include_str!("../../multiplications.tsv");
+
 for_each_curve!(each_stage_takes_the_recorded_multiplications);
 
 fn each_stage_takes_the_recorded_multiplications<C: PairingCurve>(make: Maker<C>, _: &Engine<C>) {
@@ -31,7 +33,8 @@ fn bn254_s_hashes_take_the_recorded_multiplications() {
 fn check(curve: Curve, stages: Vec<Stage>) {
     let changed = |stage: &Stage| {
         let count = count_multiplications(&stage.run);
-        (stage.multiplications(curve) != Some(count)).then(|| format!("{}\t{}\t{count}\n", curve.name(), stage.name))
+        (stage.multiplications(TABLE, curve) != Some(count))
+            .then(|| format!("{}\t{}\t{count}\n", curve.name(), stage.name))
     };
     let changed: String = stages.iter().filter_map(changed).collect();
     assert!(changed.is_empty(), "these differ from multiplications.tsv; record a fall, and undo a rise:\n{changed}");
