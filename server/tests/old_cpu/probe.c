@@ -1,0 +1,27 @@
+/* `probe cpuid` prints the extensions that the CPU reports. `probe EXTENSION` runs one instruction of it. */
+#include <cpuid.h>
+#include <stdio.h>
+#include <string.h>
+
+int main(int count, char **arguments) {
+    const char *name = count == 2 ? arguments[1] : "";
+    if (strcmp(name, "cpuid") == 0) {
+        unsigned eax, ebx = 0, ecx, edx;
+        __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
+        if (ebx & bit_ADX) puts("adx");
+        if (ebx & bit_BMI2) puts("bmi2");
+        if (ebx & bit_AVX512F) puts("avx512f");
+        if (ebx & bit_AVX512IFMA) puts("avx512ifma");
+    } else if (strcmp(name, "adx") == 0) {
+        __asm__ volatile("adcx %%rax, %%rax" ::: "rax", "cc");
+    } else if (strcmp(name, "bmi2") == 0) {
+        __asm__ volatile("mulx %%rax, %%rax, %%rcx" ::: "rax", "rcx");
+    } else if (strcmp(name, "avx512f") == 0) {
+        __asm__ volatile("vpaddq %%zmm0, %%zmm0, %%zmm0" ::: "xmm0");
+    } else if (strcmp(name, "avx512ifma") == 0) {
+        __asm__ volatile("vpmadd52luq %%zmm0, %%zmm0, %%zmm0" ::: "xmm0");
+    } else {
+        return 2;
+    }
+    return 0;
+}
