@@ -253,7 +253,7 @@ mod tests {
     use super::*;
     use crate::scheme::decode::Decoder;
     use pairingd_curves::curve::bls12_381::G1;
-    use pairingd_curves::engine::{GroupEngine, Weighted};
+    use pairingd_curves::engine::Weighted;
 
     #[test]
     fn a_key_in_steady_use_outlasts_a_stream_of_others() {

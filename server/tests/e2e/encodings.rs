@@ -25,7 +25,8 @@ const CURVES: [(Curve, &str, Option<Encoding>, &[Encoding]); 5] = {
 fn vectors(file: &str) -> Option<String> {
     let Some(folder) = std::env::var_os("PAIRINGD_VECTORS") else {
         // Written past the test harness, which would capture `eprintln!`.
-        writeln!(std::io::stderr(), "SKIPPED: set PAIRINGD_VECTORS to a folder with {file}").unwrap();
+        let notice = format!("SKIPPED: set PAIRINGD_VECTORS to a folder with {file}\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
         return None;
     };
     Some(std::fs::read_to_string(std::path::Path::new(&folder).join(file)).unwrap())

@@ -101,7 +101,8 @@ fn a_key_from_before_0_11_is_read_only_without_commitments() {
 fn a_key_whose_commitments_make_no_sense_is_refused() {
     let (engines, form) = (any_engines(), Form::Gnark);
     let setup = Setup::<Bn254>::committing(1, &[&[1], &[2]], Rfc9380);
-    let changes: [(fn(&mut Setup<Bn254>), &str); 9] = [
+    type Change = fn(&mut Setup<Bn254>);
+    let changes: [(Change, &str); 9] = [
         (|setup| setup.commitments[0].hashed = vec![0], "commitment 0 covers an input that does not exist"),
         (|setup| setup.commitments[1].hashed = vec![3], "commitment 1 covers an input that does not exist"),
         (|setup| setup.commitments[0].hashed = vec![1; 32_768], "more than 32768 inputs"),
