@@ -1,7 +1,6 @@
 //! Every encoding on every curve. Points and expected values come from arkworks.
 
 mod bad_points;
-mod fp254bnb;
 mod hints;
 mod pairings;
 mod round_trips;

@@ -8,7 +8,7 @@ use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
 use ark_serialize::CanonicalSerialize;
 use pairingd_core::{Curve, Group};
 
-use super::fp254bnb;
+use crate::support::fp254bnb;
 
 /// Big-endian coefficients, the constant one first.
 pub type Coordinate = Vec<Vec<u8>>;

@@ -2,6 +2,5 @@
 
 mod combinations;
 mod conversions;
-mod fp254bnb;
 mod hashing;
 mod reference;

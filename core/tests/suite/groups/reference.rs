@@ -13,7 +13,7 @@ use bytes::Bytes;
 use num_bigint::{BigInt, BigUint, Sign};
 use pairingd_core::{Curve, Encoding, Group};
 
-use super::fp254bnb;
+use crate::support::fp254bnb;
 use crate::support::{bad_points::torsion_points, point};
 
 pub struct Reference {

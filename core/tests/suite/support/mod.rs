@@ -5,6 +5,7 @@ pub mod bad_points;
 pub mod bls;
 pub mod call;
 pub mod dealing;
+pub mod fp254bnb;
 pub mod fullident;
 pub mod point;
 pub mod products;
