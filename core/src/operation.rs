@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::answer::ItemError;
-use crate::scheme::{Divisible, Scheme};
+use crate::scheme::{Divisible, Scheme, Shared};
 
 /// A piece has a multiple of this many terms, which fills two vectors, if so many fit.
 const PIECE_GRAIN: usize = 16;
@@ -45,7 +45,7 @@ pub enum Step<Item, Answer> {
 
 enum Work<Item> {
     Whole(Item),
-    Piece(Arc<Item>, Range<usize>),
+    Piece(Arc<Item>, Range<usize>, Arc<Shared>),
     Conclusion(Arc<Item>, Gathered),
 }
 
@@ -85,8 +85,11 @@ impl<Item: 'static, Answer: 'static> Operation<Item, Answer> {
         let Some(pieces) = self.pieces.as_ref().and_then(|pieces| pieces.cut(&item)) else {
             return vec![Unit::new(self.scheme.cost(&item), Work::Whole(item))];
         };
-        let item = Arc::new(item);
-        pieces.into_iter().map(|(terms, cost)| Unit::new(cost, Work::Piece(item.clone(), terms))).collect()
+        let (item, shared) = (Arc::new(item), Arc::<Shared>::default());
+        pieces
+            .into_iter()
+            .map(|(terms, cost)| Unit::new(cost, Work::Piece(item.clone(), terms, shared.clone())))
+            .collect()
     }
 
     /// One part for each unit. The units may be of any items, and may be run more than once.
@@ -103,7 +106,9 @@ impl<Item: 'static, Answer: 'static> Operation<Item, Answer> {
         let mut conclusions = self.pieces.as_ref().map(|pieces| pieces.conclude(&gathered)).into_iter().flatten();
         let run = |unit: &&Unit<Item>| match &unit.work {
             Work::Whole(_) => Progress::Answered(answers.next().expect("an answer for each item")),
-            Work::Piece(item, terms) => Progress::Partial(item.clone(), self.pieces().partial(item, terms.clone())),
+            Work::Piece(item, terms, shared) => {
+                Progress::Partial(item.clone(), self.pieces().partial(item, terms.clone(), shared))
+            }
             Work::Conclusion(..) => Progress::Answered(conclusions.next().expect("an answer for each item")),
         };
         units.iter().map(run).map(Part).collect()
@@ -173,7 +178,7 @@ type Gathered = Result<Vec<Partial>, ItemError>;
 trait Pieces<Item, Answer>: Send + Sync {
     /// Each piece's terms and cost, unless the item is small enough to stay whole.
     fn cut(&self, item: &Item) -> Option<Vec<(Range<usize>, Duration)>>;
-    fn partial(&self, item: &Item, terms: Range<usize>) -> Result<Partial, ItemError>;
+    fn partial(&self, item: &Item, terms: Range<usize>, shared: &Shared) -> Result<Partial, ItemError>;
     fn conclusion(&self, item: Arc<Item>, partials: Gathered) -> Unit<Item>;
     fn conclude(&self, items: &[(&Item, &Gathered)]) -> Vec<Answer>;
 }
@@ -185,8 +190,8 @@ impl<S: Divisible> Pieces<S::Item, S::Answer> for S {
         (count > length).then(|| pieces.map(|terms| (terms.clone(), self.cost_of_piece(item, terms))).collect())
     }
 
-    fn partial(&self, item: &S::Item, terms: Range<usize>) -> Result<Partial, ItemError> {
-        Ok(Box::new(Divisible::partial(self, item, terms)?))
+    fn partial(&self, item: &S::Item, terms: Range<usize>, shared: &Shared) -> Result<Partial, ItemError> {
+        Ok(Box::new(self.partial_sharing(item, terms, shared)?))
     }
 
     fn conclusion(&self, item: Arc<S::Item>, partials: Gathered) -> Unit<S::Item> {

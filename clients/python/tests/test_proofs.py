@@ -57,9 +57,16 @@ def test_nonsense_in_a_provers_json_fails_its_item_alone(client: Client) -> None
 
 
 def test_a_string_from_a_prover_is_never_opened_as_a_file(pairingd_client: Client) -> None:
-    for item in [(str(PATHS[1]), PUBLIC), (PROOF, str(PATHS[2]))]:
-        with pytest.raises(TypeError, match=r"must not be str; pass pathlib\.Path"):
-            pairingd_client.verify_groth16(KEY, [item], format=SNARKJS)
+    items = [(str(PATHS[1]), PUBLIC), (PROOF, str(PATHS[2]))]
+    assert answers(pairingd_client.verify_groth16(KEY, items, format=SNARKJS)) == ["BAD_ENCODING"] * 2
+    with pytest.raises(TypeError, match=r"must not be str; pass pathlib\.Path"):
+        pairingd_client.verify_groth16(b"key", items, format=Groth16Format.GNARK)
+
+
+def test_json_of_any_type_in_place_of_a_file_fails_its_item_alone(client: Client) -> None:
+    values: list[Any] = [None, "", "text", 7, 1.5, True, 10**5000]
+    items = [*((value, PUBLIC) for value in values), *((PROOF, value) for value in values), (PROOF, PUBLIC)]
+    assert answers(client.verify_groth16(KEY, items, format=SNARKJS)) == ["BAD_ENCODING"] * 14 + ["VALID"]
 
 
 def test_a_key_for_another_curve_is_refused(client: Client) -> None:

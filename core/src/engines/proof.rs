@@ -1,5 +1,7 @@
 //! The operations that check proofs.
 
+use std::time::Duration;
+
 use super::{Engines, Setup};
 use crate::answer::{SetupError, Verdict};
 use crate::contexts::on_curve;
@@ -22,11 +24,29 @@ impl Engines {
     /// The first step of [`verify_groth16`](Self::verify_groth16), for schedulers. It does no curve
     /// arithmetic, and takes time in proportion to the key's file at most.
     pub fn open_groth16_key(&self, key: &Groth16Key) -> Result<OpenedKey, SetupError> {
-        if let Some(prepared) = self.contexts.keys.prepared(&key.digest()) {
-            return on_curve!(self.contexts, prepared.curve, |context| groth16::from_cache(context, key, &prepared));
-        }
+        self.cached_groth16_key(key).unwrap_or_else(|| self.read_groth16_key(key))
+    }
+
+    /// The half of [`open_groth16_key`](Self::open_groth16_key) that takes no time: it looks in the cache.
+    pub fn cached_groth16_key(&self, key: &Groth16Key) -> Option<Result<OpenedKey, SetupError>> {
+        let prepared = self.contexts.keys.prepared(&key.digest())?;
+        let open = || on_curve!(self.contexts, prepared.curve, |context| groth16::from_cache(context, key, &prepared));
+        Some(open())
+    }
+
+    /// The other half, which takes [`Groth16Key::cost_of_reading`].
+    pub fn read_groth16_key(&self, key: &Groth16Key) -> Result<OpenedKey, SetupError> {
         let file = key.read()?;
         on_curve!(self.contexts, file.curve, |context| Ok(groth16::from_file(context, key, file)))
+    }
+
+    /// An estimate of the time to validate that many points of G2 with no others to fill the lanes,
+    /// as for a KZG setup or a list of commitments.
+    pub fn cost_of_validating(&self, curve: Curve, points: usize) -> Result<Duration, SetupError> {
+        on_curve!(self.contexts, curve, |context| {
+            let lanes = points.next_multiple_of(context.engine.pairing.width());
+            Ok(context.engine.g2.costs().validate.saturating_mul(lanes.try_into().unwrap_or(u32::MAX)))
+        })
     }
 
     /// Whether each KZG opening holds under the setup whose secret times the generator of G2 is

@@ -19,11 +19,22 @@ use pairingd_curves::curve::{Affine, Curve, Group};
 /// Keys handled under one lock: some tens of microseconds.
 const LOCKED_RUN: usize = 256;
 
+/// Verifying keys get at most one part in this many. They can be cheap to make and large, and
+/// would otherwise push out all the public keys.
+const PREPARED_SHARE: usize = 8;
+
 pub struct KeyCache {
-    table: RwLock<Table>,
+    tables: RwLock<Tables>,
     max_bytes: usize,
     hits: AtomicU64,
     misses: AtomicU64,
+}
+
+#[derive(Default)]
+struct Tables {
+    /// These have all the room that the prepared keys leave.
+    points: Table,
+    prepared: Table,
 }
 
 #[derive(Default)]
@@ -78,7 +89,7 @@ enum Entry {
 impl KeyCache {
     /// Memory is taken as the cache fills. With no bytes, it is off.
     pub fn new(max_bytes: usize) -> Self {
-        Self { table: RwLock::default(), max_bytes, hits: AtomicU64::new(0), misses: AtomicU64::new(0) }
+        Self { tables: RwLock::default(), max_bytes, hits: AtomicU64::new(0), misses: AtomicU64::new(0) }
     }
 
     /// Passes to `decode` the keys that are not here, and keeps the valid ones among them.
@@ -93,7 +104,7 @@ impl KeyCache {
         }
         let (mut points, mut gaps) = (Vec::with_capacity(keys.len()), Vec::new());
         for run in keys.chunks(LOCKED_RUN) {
-            let table = self.read();
+            let table = &self.read().points;
             for bytes in run {
                 let point = table.entries.get(&Key::of::<G>(encoding, *bytes)).and_then(Entry::use_point);
                 gaps.extend(point.is_none().then_some(points.len()));
@@ -105,11 +116,12 @@ impl KeyCache {
 
         let decoded = decode(&gaps.iter().map(|&gap| keys[gap]).collect::<Vec<_>>());
         for (gaps, decoded) in gaps.chunks(LOCKED_RUN).zip(decoded.chunks(LOCKED_RUN)) {
-            let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
+            let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
+            let room = self.max_bytes - tables.prepared.bytes;
             for (&gap, point) in gaps.iter().zip(decoded) {
                 points[gap] = *point;
                 if let Ok(point) = point {
-                    table.insert(Key::of::<G>(encoding, keys[gap].into()), Entry::new(point), self.max_bytes);
+                    tables.points.insert(Key::of::<G>(encoding, keys[gap].into()), Entry::new(point), room);
                 }
             }
         }
@@ -121,7 +133,7 @@ impl KeyCache {
             return None;
         }
         let key = Key { kind: Kind::Digest, bytes: &digest[..] };
-        let found = self.read().entries.get(&key).and_then(Entry::use_prepared);
+        let found = self.read().prepared.entries.get(&key).and_then(Entry::use_prepared);
         if found.is_some() { &self.hits } else { &self.misses }.fetch_add(1, Ordering::Relaxed);
         found
     }
@@ -129,12 +141,14 @@ impl KeyCache {
     pub fn keep(&self, digest: &Digest, prepared: Prepared) {
         let key = Key { kind: Kind::Digest, bytes: digest[..].into() };
         let entry = Entry::Prepared { prepared: Arc::new(prepared), used: AtomicBool::new(false) };
-        self.table.write().unwrap_or_else(PoisonError::into_inner).insert(key, entry, self.max_bytes);
+        let Tables { points, prepared } = &mut *self.tables.write().unwrap_or_else(PoisonError::into_inner);
+        prepared.insert(key, entry, self.max_bytes / PREPARED_SHARE);
+        points.shrink_to(self.max_bytes - prepared.bytes);
     }
 
     /// Does not count as a use.
     pub fn contains<G: Group>(&self, encoding: Encoding, bytes: &[u8]) -> bool {
-        self.read().entries.contains_key(&Key::of::<G>(encoding, bytes))
+        self.read().points.entries.contains_key(&Key::of::<G>(encoding, bytes))
     }
 
     pub fn hits(&self) -> u64 {
@@ -146,12 +160,13 @@ impl KeyCache {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.read().bytes as u64
+        let tables = self.read();
+        (tables.points.bytes + tables.prepared.bytes) as u64
     }
 
     /// An entry is complete before it goes in, so a panic under the lock leaves no wrong point.
-    fn read(&self) -> RwLockReadGuard<'_, Table> {
-        self.table.read().unwrap_or_else(PoisonError::into_inner)
+    fn read(&self) -> RwLockReadGuard<'_, Tables> {
+        self.tables.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -161,11 +176,15 @@ impl Table {
         if size > max_bytes || self.entries.contains_key(&key) {
             return;
         }
-        while self.bytes + size > max_bytes {
-            self.advance_hand();
-        }
+        self.shrink_to(max_bytes - size);
         self.entries.insert(key, entry);
         self.bytes += size;
+    }
+
+    fn shrink_to(&mut self, bytes: usize) {
+        while self.bytes > bytes {
+            self.advance_hand();
+        }
     }
 
     /// Spares an entry that was used since the last round, and evicts one that was not.

@@ -14,9 +14,10 @@ mod scalar;
 mod stage;
 pub mod threshold;
 
+use std::any::Any;
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::answer::{ItemError, Verdict};
@@ -57,8 +58,23 @@ pub trait Divisible: Scheme {
 
     fn partial(&self, item: &Self::Item, terms: Range<usize>) -> Result<Self::Partial, ItemError>;
 
+    /// For a scheme whose pieces all need something that takes the whole item to find.
+    fn partial_sharing(&self, item: &Self::Item, terms: Range<usize>, _: &Shared) -> Result<Self::Partial, ItemError> {
+        self.partial(item, terms)
+    }
+
     /// One answer for each item, in order.
     fn conclude(&self, items: &[&Self::Item], partials: Vec<Partials<Self>>) -> Vec<Self::Answer>;
+}
+
+/// What the first of an item's pieces to run leaves for the others.
+#[derive(Default)]
+pub struct Shared(OnceLock<Box<dyn Any + Send + Sync>>);
+
+impl Shared {
+    fn get_or_init<T: Any + Send + Sync>(&self, find: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(|| Box::new(find())).downcast_ref().expect("a scheme shares one type")
+    }
 }
 
 /// The partial results of all of an item's terms, or the first of their errors.

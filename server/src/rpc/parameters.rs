@@ -17,8 +17,6 @@ use crate::{
 
 /// The label of this stage's metrics.
 pub const VALIDATION: &str = "ValidateParameters";
-/// A point of G2 that is not in the cache, on blst.
-const POINT_COST: Duration = Duration::from_micros(60);
 /// Up to this many items and entries of items are queued in a few tens of microseconds.
 const INLINE_ENTRIES: usize = 128;
 /// Calls are compared by their parameters under the queue's lock. Real tags have some 50 bytes.
@@ -28,6 +26,9 @@ pub struct Validation<T> {
     points: usize,
     validate: Box<Check<T>>,
 }
+
+/// Work for one slice, with its cost.
+struct Priced<T>(Duration, Box<Check<T>>);
 
 type Check<T> = dyn Fn(&Engines) -> Result<T, SetupError> + Send + Sync;
 
@@ -66,15 +67,25 @@ impl Api {
         entries: usize,
         submit: impl FnOnce(&Api, &Call, T) -> Result<Reply, Refusal> + Send + 'static,
     ) -> Result<Reply, Refusal> {
-        let pending = call.caller.submit(Validate(self.engines.clone(), PhantomData), [validation], call.deadline)?;
-        Ok(self.once_valid(call, curve, pending, entries, submit))
+        let cost = self.engines.cost_of_validating(curve, validation.points)?;
+        let pending = self.queue(call, cost, validation.validate)?;
+        Ok(self.once_valid(call, Some(curve), pending, entries, submit))
+    }
+
+    pub(super) fn queue<T: Send + 'static>(
+        &self,
+        call: &Call,
+        cost: Duration,
+        check: Box<Check<T>>,
+    ) -> Result<Pending<Result<T, SetupError>>, Refusal> {
+        call.caller.submit(Validate(self.engines.clone(), PhantomData), [Priced(cost, check)], call.deadline)
     }
 
     /// Likewise for a validation that has been queued.
     pub(super) fn once_valid<T: Send + 'static>(
         &self,
         call: &Call,
-        curve: Curve,
+        curve: Option<Curve>,
         pending: Pending<Result<T, SetupError>>,
         entries: usize,
         submit: impl FnOnce(&Api, &Call, T) -> Result<Reply, Refusal> + Send + 'static,
@@ -84,7 +95,7 @@ impl Api {
             let valid = pending.answers().await?.pop().ok_or_else(Refusal::internal)??;
             offload(entries > INLINE_ENTRIES, move || submit(&api, &call, valid)).await?.frame.await
         };
-        Reply { curve: Some(curve_label(curve)), answer_bytes: 0, frame: Box::pin(frame) }
+        Reply { curve: curve.map(curve_label), answer_bytes: 0, frame: Box::pin(frame) }
     }
 }
 
@@ -98,8 +109,8 @@ impl<T> PartialEq for Validate<T> {
 }
 
 impl<T: Send + 'static> Operation for Validate<T> {
-    type Item = Validation<T>;
-    type Unit = Validation<T>;
+    type Item = Priced<T>;
+    type Unit = Priced<T>;
     type Part = Self::Answer;
     type Answer = Result<T, SetupError>;
 
@@ -112,11 +123,11 @@ impl<T: Send + 'static> Operation for Validate<T> {
     }
 
     fn cost(&self, unit: &Self::Unit) -> Duration {
-        POINT_COST * unit.points as u32
+        unit.0
     }
 
     fn run(&self, units: &[&Self::Unit]) -> Vec<Self::Part> {
-        units.iter().map(|unit| (unit.validate)(&self.0)).collect()
+        units.iter().map(|unit| (unit.1)(&self.0)).collect()
     }
 
     fn join(&self, mut parts: Vec<Self::Part>) -> Step<Self::Unit, Self::Answer> {

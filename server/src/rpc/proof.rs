@@ -23,6 +23,10 @@ use crate::{
 
 /// Half the memory that an IC point takes at most while its key is validated, as read and decoded.
 const IC_POINT_BYTES: usize = 256;
+/// Half the memory of a public input that has been read, with its share of a piece.
+const INPUT_BYTES: usize = 40;
+/// `[0,0],`
+const SHORTEST_IC_POINT: usize = 6;
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
     let footprint = |points| Some(Footprint { points, answer_bytes: 0 });
@@ -32,25 +36,53 @@ pub fn register(table: &mut Table) -> anyhow::Result<()> {
 
 fn verify_groth16(api: &Api, call: &Call, request: v1::VerifyGroth16Request) -> Result<Reply, Refusal> {
     let key = groth16_key(&request)?;
-    let OpenedKey { curve, inputs, verifier, .. } = api.engines.open_groth16_key(&key)?;
+    if let Some(opened) = api.engines.cached_groth16_key(&key) {
+        return verify_under(api, call, request, key, opened?);
+    }
+    // Memory is reserved now, so for as many inputs as the files have room for.
+    let inputs = (request.verifying_key.len() / SHORTEST_IC_POINT).min(Groth16Key::MAX_INPUTS);
+    let all_inputs = most_inputs(&request, inputs).min(api.limits.max_points);
+    let (curve, entries) = (fields::curve(request.curve()).ok(), request.items.len() + all_inputs);
+    let unread = key.clone();
+    let reading = api.queue(call, key.cost_of_reading(), Box::new(move |engines| engines.read_groth16_key(&unread)))?;
+    let go_on = move |api: &Api, call: &Call, opened| verify_under(api, call, request, key, opened);
+    let answer_bytes = inputs * IC_POINT_BYTES + all_inputs * INPUT_BYTES;
+    Ok(Reply { answer_bytes, ..api.once_valid(call, curve, reading, entries, go_on) })
+}
+
+/// How many inputs can be read from all the items, under a key that takes up to `inputs`.
+fn most_inputs(request: &v1::VerifyGroth16Request, inputs: usize) -> usize {
+    request.items.iter().map(|item| inputs.min(item.public_inputs.len() + item.public_inputs_file.len() / 2)).sum()
+}
+
+fn verify_under(
+    api: &Api,
+    call: &Call,
+    request: v1::VerifyGroth16Request,
+    key: Groth16Key,
+    OpenedKey { curve, inputs, verifier, .. }: OpenedKey,
+) -> Result<Reply, Refusal> {
     // The scan has counted the inputs in lists, but cannot see those in files.
     let (count, limit) = (request.items.len(), api.limits.max_points);
     if count.saturating_mul(inputs) > limit {
         let message = format!("the request has {count} proofs of {inputs} public inputs each");
         return Err(past_limit(message, "limits.max_points", limit));
     }
+    let all_inputs = most_inputs(&request, inputs);
     let submit = move |api: &Api, call: &Call, operation| {
         let items = request.items.into_iter().map(|v1::Groth16Proof { proof, public_inputs_file, public_inputs }| {
             Groth16Proof { proof, public_inputs_file, public_inputs }
         });
         let work = (Setup::Groth16(curve, key), operation);
-        Ok(api.batch(call, work, items, |verdicts| v1::VerifyGroth16Response { verdicts }))
+        Ok::<_, Refusal>(api.batch(call, work, items, |verdicts| v1::VerifyGroth16Response { verdicts }))
     };
     match verifier {
-        Groth16Verifier::Ready(operation) => submit(api, call, operation),
+        Groth16Verifier::Ready(operation) => {
+            Ok(Reply { answer_bytes: all_inputs * INPUT_BYTES, ..submit(api, call, operation)? })
+        }
         Groth16Verifier::Pending(validation) => {
             let pending = call.caller.submit(ValidateKey, [validation], call.deadline)?;
-            Ok(Reply { answer_bytes: inputs * IC_POINT_BYTES, ..api.once_valid(call, curve, pending, count, submit) })
+            Ok(api.once_valid(call, Some(curve), pending, count + all_inputs, submit))
         }
     }
 }

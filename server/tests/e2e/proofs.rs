@@ -69,8 +69,17 @@ async fn proofs_are_judged_one_by_one_and_their_key_is_validated_once() {
             [(ErrorReason::CountMismatch, "public_inputs"), (ErrorReason::ScalarOutOfRange, "public_inputs[0]")];
         assert_eq!(Vec::from_iter(errors), expected);
     }
-    assert_eq!(server.metric("pairingd_slice_items_count", &["operation=\"ValidateParameters\""]), 1.0);
+    // One slice reads the file, and one validates its points.
+    assert_eq!(server.metric("pairingd_slice_items_count", &["operation=\"ValidateParameters\""]), 2.0);
     assert!(server.metric("pairingd_cache_bytes", &[]) > 0.0);
+}
+
+#[tokio::test]
+async fn a_keys_file_is_read_by_the_workers() {
+    let server = Server::dev().await;
+    let answer = groth16(&server, request(key(DELTA, 1).slice(..100), vec![])).await;
+    assert_refused(answer, InvalidArgument, "BAD_FIELD", "it ends within beta");
+    assert_eq!(server.metric("pairingd_slice_items_count", &["operation=\"ValidateParameters\""]), 1.0);
 }
 
 #[tokio::test]
@@ -91,7 +100,7 @@ async fn a_large_key_is_validated_in_pieces_and_its_inputs_count_against_the_lim
     inputs[499] = 1;
     let items = vec![proof(DELTA, 1, &inputs), proof(DELTA, 0, &inputs)];
     assert_eq!(outcomes(&groth16(&server, request(key(DELTA, 500), items)).await.unwrap()), [Valid, Invalid]);
-    assert!(server.metric("pairingd_slice_items_sum", &["operation=\"ValidateParameters\""]) > 2.0);
+    assert!(server.metric("pairingd_slice_items_sum", &["operation=\"ValidateParameters\""]) > 3.0);
 
     let answer = groth16(&server, request(key(DELTA, 500), vec![Groth16Proof::default(); 3])).await;
     assert_refused(answer, InvalidArgument, "LIMIT_EXCEEDED", "3 proofs of 500 public inputs");

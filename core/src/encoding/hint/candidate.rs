@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crypto_bigint::{NonZero, U768};
+use crypto_bigint::modular::{FixedMontyForm, FixedMontyParams};
+use crypto_bigint::{Odd, U256, U384, U768, Uint};
 
 use super::wording::Encodings;
 use crate::encoding::Encoding;
@@ -11,18 +12,18 @@ use crate::encoding::point::{self, Digits};
 use pairingd_curves::curve::field::{Field, Prime};
 use pairingd_curves::curve::{Curve, Group, PairingCurve, bls12_377, bls12_381, bn254, bw6_761, fp254bnb};
 
-/// c₀ + c₁u. In Fp, c₁ is zero.
-type Element = [U768; 2];
+/// Whether a reduced x and y have y² = x³ + b.
+type Equation = Box<dyn Fn(&[u8], &[u8]) -> bool + Send + Sync>;
 
 /// A group that a point may belong to.
 pub struct Candidate {
     pub curve: Curve,
     pub number: u8,
     pub size: Size,
-    pub modulus: NonZero<U768>,
-    /// −u².
-    minus_beta: U768,
-    b: Element,
+    pub modulus: U768,
+    /// The modulus, as a coefficient is written.
+    bound: Vec<u8>,
+    equation: Equation,
 }
 
 impl Candidate {
@@ -50,14 +51,15 @@ impl Candidate {
         let (size, mut b, mut modulus) = (Size::of::<G::Field>(), Vec::new(), [0; U768::LIMBS]);
         G::B.value().write_be_bytes(&mut b);
         modulus[..size.coefficient / 8].copy_from_slice(<G::Field as Field>::Prime::MODULUS);
-        Self {
-            curve: G::CURVE,
-            number: G::NUMBER,
-            size,
-            modulus: NonZero::<U768>::new_unwrap(U768::from_words(modulus)),
-            minus_beta: U768::from_u64(<G::Field as Field>::Prime::NON_RESIDUE.unsigned_abs()),
-            b: element(&b, size),
-        }
+        let modulus = U768::from_words(modulus);
+        let bound = modulus.to_be_bytes()[U768::BYTES - size.coefficient..].to_vec();
+        let minus_beta = <G::Field as Field>::Prime::NON_RESIDUE.unsigned_abs();
+        let equation = match size.coefficient {
+            32 => equation::<{ U256::LIMBS }>(&bound, minus_beta, &b),
+            48 => equation::<{ U384::LIMBS }>(&bound, minus_beta, &b),
+            _ => equation::<{ U768::LIMBS }>(&bound, minus_beta, &b),
+        };
+        Self { curve: G::CURVE, number: G::NUMBER, size, modulus, bound, equation }
     }
 
     pub fn has_cofactor(&self) -> bool {
@@ -88,8 +90,7 @@ impl Candidate {
     }
 
     pub fn is_reduced(&self, digits: &[u8]) -> bool {
-        let modulus = self.modulus.to_be_bytes();
-        digits.chunks(self.size.coefficient).all(|digits| digits < &modulus[U768::BYTES - digits.len()..])
+        digits.chunks(self.size.coefficient).all(|digits| digits < &self.bound[..])
     }
 
     /// Clears, in each coefficient, the bits that some library could use as flags.
@@ -104,27 +105,31 @@ impl Candidate {
             return false;
         }
         let (x, y) = digits.split_at(self.size.bytes());
-        let (x, y) = (element(x, self.size), element(y, self.size));
-        let (square, cube) = (self.product(y, y), self.product(self.product(x, x), x));
-        (0..2).all(|i| square[i] == cube[i].add_mod(&self.b[i], &self.modulus))
-    }
-
-    fn product(&self, [a0, a1]: Element, [b0, b1]: Element) -> Element {
-        let p = &self.modulus;
-        let times = |a: U768, b: U768| a.mul_mod_vartime(&b, p);
-        if self.size.degree == 1 {
-            return [times(a0, b0), U768::ZERO];
-        }
-        [times(a0, b0).sub_mod(&times(times(a1, b1), self.minus_beta), p), times(a0, b1).add_mod(&times(a1, b0), p)]
+        (self.equation)(x, y)
     }
 }
 
-fn element(digits: &[u8], size: Size) -> Element {
-    let mut element = [U768::ZERO; 2];
-    for (coefficient, digits) in element.iter_mut().zip(digits.rchunks(size.coefficient)) {
-        let mut padded = [0; U768::BYTES];
-        padded[U768::BYTES - digits.len()..].copy_from_slice(digits);
-        *coefficient = U768::from_be_slice(&padded);
+/// No item is charged for its hint, so this takes few products, at the field's own size, and no
+/// division. `minus_beta` is −u².
+fn equation<const LIMBS: usize>(modulus: &[u8], minus_beta: u64, b: &[u8]) -> Equation {
+    let modulus = Odd::new(Uint::<LIMBS>::from_be_slice(modulus)).into_option().expect("the primes are odd");
+    let (field, length) = (FixedMontyParams::<LIMBS>::new_vartime(modulus), Uint::<LIMBS>::BYTES);
+    let minus_beta = FixedMontyForm::new(&Uint::from_u64(minus_beta), &field);
+    let read = move |digits: &[u8]| FixedMontyForm::new(&Uint::from_be_slice(digits), &field);
+    if b.len() == length {
+        let b = read(b);
+        return Box::new(move |x, y| {
+            let x = read(x);
+            read(y).square() == x.square() * x + b
+        });
     }
-    element
+    let read = move |digits: &[u8]| [read(&digits[length..]), read(&digits[..length])];
+    let [b0, b1] = read(b);
+    Box::new(move |x, y| {
+        let ([x0, x1], [y0, y1]) = (read(x), read(y));
+        // With s = x₀² and t = u²x₁², x³ = x₀(s + 3t) + x₁(3s + t)u.
+        let (s, t) = (x0.square(), -(minus_beta * x1.square()));
+        (y0 + y0) * y1 == x1 * (s + s + s + t) + b1
+            && y0.square() - minus_beta * y1.square() == x0 * (s + t + t + t) + b0
+    })
 }

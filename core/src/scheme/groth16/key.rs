@@ -140,8 +140,9 @@ impl<C: PairingCurve> Prepare<C> {
             ic,
             commitments,
         });
-        self.context.keys.keep(&self.digest, Prepared { curve: C::ID, bytes: key.bytes(), key: key.clone() });
-        verifier(self.context.clone(), key, self.options)
+        let operation = verifier(self.context.clone(), key.clone(), self.options)?;
+        self.context.keys.keep(&self.digest, Prepared { curve: C::ID, bytes: key.bytes(), key });
+        Ok(operation)
     }
 }
 

@@ -6,6 +6,8 @@ mod key;
 mod points;
 mod verify;
 
+use std::time::Duration;
+
 use bytes::Bytes;
 use sha2::{Digest as _, Sha256};
 
@@ -111,6 +113,12 @@ impl Groth16Key {
     pub fn allowing_forgery(mut self) -> Self {
         self.options.allow_forgeable = true;
         self
+    }
+
+    /// An estimate of the time that its file takes to read, as for [`Unit::cost`](crate::Unit::cost).
+    pub fn cost_of_reading(&self) -> Duration {
+        // A longer file is refused unread.
+        super::times(file::READING, self.file.len().min(file::MAX_KEY_BYTES))
     }
 
     pub(crate) fn digest(&self) -> Digest {

@@ -6,18 +6,16 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::file::{PROOF, ProofFile};
+use super::file::{PROOF, ProofFile, READING};
 use super::key::PreparedKey;
 use super::points::Points;
 use super::{CommitmentHash, Groth16Proof, commitment};
 use crate::answer::{ItemError, Verdict};
 use crate::batch::{Linear, Term};
-use crate::scheme::{Context, Divisible, Partials, Scheme, scalar, stage, times};
+use crate::scheme::{Context, Divisible, Partials, Scheme, Shared, scalar, stage, times};
 use pairingd_curves::curve::{Affine, PairingCurve};
 use pairingd_curves::engine::{Weight, Weighted};
 
-/// For a byte of JSON. The other formats take less.
-const READING: Duration = Duration::from_nanos(4);
 /// For an input that is hashed with a commitment.
 const HASHING: Duration = Duration::from_nanos(200);
 
@@ -68,24 +66,37 @@ impl<C: PairingCurve> Divisible for VerifyGroth16<C> {
     }
 
     fn cost_of_piece(&self, item: &Groth16Proof, terms: Range<usize>) -> Duration {
-        times(self.dearest_term(), terms.len()) + times(READING, self.key.reader.bytes_to_read(item))
+        let bytes = if terms.start == 0 { self.key.reader.bytes_to_read(item) } else { 0 };
+        times(self.dearest_term(), terms.len()) + times(READING, bytes)
     }
 
     fn cost_of_conclusion(&self, item: &Groth16Proof) -> Duration {
         let (engine, commitments) = (&self.context.engine, self.key.commitments.len());
         let g1 = engine.g1.costs();
+        // What a lone proof takes. Without commitments, its other two pairs are within any run's overhead.
+        let pairs = if commitments == 0 { 1 } else { commitments + 4 };
         times(g1.validate + g1.weight, 2 + commitments + commitments.min(1))
             + engine.g2.costs().validate
-            + engine.pairing.costs().pair
+            + times(engine.pairing.costs().pair, pairs)
             + times(self.dearest_term(), 2 * commitments)
             + times(HASHING, self.key.hashed_inputs())
             + times(READING, self.key.reader.bytes_to_read(item))
     }
 
     fn partial(&self, item: &Groth16Proof, terms: Range<usize>) -> Result<Affine<C::G1>, ItemError> {
-        let (_, inputs) = self.key.reader.read(item, terms.clone())?;
+        self.partial_sharing(item, terms, &Shared::default())
+    }
+
+    fn partial_sharing(
+        &self,
+        item: &Groth16Proof,
+        terms: Range<usize>,
+        shared: &Shared,
+    ) -> Result<Affine<C::G1>, ItemError> {
+        let inputs = shared.get_or_init(|| self.key.reader.read(item).map(|(_, inputs)| inputs));
+        let inputs = &inputs.as_ref().map_err(ItemError::clone)?[terms.clone()];
         let term = |(&point, input): (_, &scalar::Integer)| Weighted { point, weight: Weight(input.to_words()) };
-        let row: Vec<_> = self.key.ic[1..][terms].iter().zip(&inputs).map(term).collect();
+        let row: Vec<_> = self.key.ic[1..][terms].iter().zip(inputs).map(term).collect();
         Ok(self.context.engine.g1.weighted_sums_vartime(&[&row])[0])
     }
 
@@ -98,7 +109,7 @@ impl<C: PairingCurve> Divisible for VerifyGroth16<C> {
 
 impl<C: PairingCurve> VerifyGroth16<C> {
     fn read(&self, item: &Groth16Proof, sums: Vec<Affine<C::G1>>) -> Result<(ProofFile, Statement<C>), ItemError> {
-        let (file, inputs) = self.key.reader.read(item, 0..self.key.reader.inputs)?;
+        let (file, inputs) = self.key.reader.read(item)?;
         let inputs = inputs.iter().map(|input| scalar::canonical(input).expect("the reader refuses r and above"));
         Ok((file, Statement { inputs: inputs.collect(), sums }))
     }

@@ -178,7 +178,7 @@ fn the_inputs_must_be_as_many_as_the_key_takes_and_in_one_form() {
         ];
         let found = verdicts(any_engines(), &setup.key(form), &items);
         assert_malformed(&found[0], Reason::CountMismatch, "public_inputs_file", "is 1, and the key takes 2");
-        assert_malformed(&found[1], Reason::CountMismatch, "public_inputs_file", "is 3, and the key takes 2");
+        assert_malformed(&found[1], Reason::CountMismatch, "public_inputs_file", "is at least 3, and the key takes 2");
         assert_malformed(&found[2], Reason::CountMismatch, "public_inputs", "is 1,");
         assert_malformed(&found[3], Reason::CountMismatch, "public_inputs", "is 3,");
         assert_malformed(&found[4], Reason::Duplicate, "public_inputs", "give only one");

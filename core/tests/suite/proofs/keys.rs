@@ -76,8 +76,8 @@ fn a_cached_key_serves_only_its_own_bytes_format_and_curve() {
 }
 
 #[test]
-fn prepared_keys_stay_within_the_caches_bytes() {
-    let engines = Engines::new(Backend::Scalar, 8000).unwrap();
+fn prepared_keys_stay_within_an_eighth_of_the_cache() {
+    let engines = Engines::new(Backend::Scalar, 8 * 8000).unwrap();
     let mut setup = Setup::<Bls12_381>::new(20);
     for delta in 20..26 {
         setup.delta = delta.into();
@@ -87,6 +87,19 @@ fn prepared_keys_stay_within_the_caches_bytes() {
     let large = Setup::<Bls12_381>::new(100).key(Form::Gnark);
     assert!(engines.verify_groth16(&large).is_ok());
     assert!(matches!(engines.open_groth16_key(&large).unwrap().verifier, Groth16Verifier::Pending(_)));
+}
+
+#[test]
+fn a_key_that_is_refused_is_not_kept() {
+    let engines = Engines::new(Backend::Scalar, 1 << 20).unwrap();
+    assert_refused(&engines, &changed(|setup| setup.gamma = setup.delta).key(Form::Gnark), "gamma = ±delta");
+    assert_eq!(engines.stats().cache_bytes, 0);
+}
+
+#[test]
+fn shared_points_are_priced_by_their_curve() {
+    let cost = |curve| any_engines().cost_of_validating(curve, 8).unwrap();
+    assert!(cost(Curve::Bw6_761) > cost(Curve::Bls12_381));
 }
 
 #[test]

@@ -112,6 +112,24 @@ fn an_input_that_is_no_whole_number_in_range_is_named_and_not_quoted() {
 }
 
 #[test]
+fn a_list_is_not_read_past_its_first_entry_too_many() {
+    let [key, proof, _] = files::<Bn254>();
+    let found = verdict([&*key, &proof, "[1, 2, 3, 4, no JSON"]);
+    assert_malformed(&found, Reason::CountMismatch, "public_inputs_file", "at least 3, and the key takes 2");
+}
+
+#[test]
+fn only_one_piece_of_a_proof_pays_for_reading_its_inputs() {
+    let setup = Setup::<Bn254>::new(2100);
+    let operation = any_engines().verify_groth16(&setup.key(Form::Gnark)).unwrap();
+    let item = setup.prove(0).item(Form::Gnark);
+    let padded = Groth16Proof { proof: [&item.proof[..], &[0; 1000]].concat().into(), ..item.clone() };
+    let (short, long) = (operation.split(item), operation.split(padded));
+    assert!(short.len() > 1);
+    assert_eq!(short.iter().zip(&long).filter(|(short, long)| short.cost() < long.cost()).count(), 1);
+}
+
+#[test]
 fn a_proof_that_cannot_be_checked_is_told_why() {
     let [key, proof, inputs] = files::<Bn254>();
     let [_, foreign, _] = files::<Bls12_381>();
@@ -136,6 +154,7 @@ fn a_proof_that_cannot_be_checked_is_told_why() {
         (edited(&proof, plus_modulus), "not below the field's modulus"),
         (edited(&proof, |value| value["pi_a"][2] = "2".into()), "pi_a is not in affine form"),
         (edited(&proof, |value| value["pi_a"][2] = "0".into()), "pi_a is not in affine form"),
+        (with_field(&proof, "pi_a", Some(json!(["0", "0", "1"]))), "pi_a is (0, 0), which is not on the curve"),
         (edited(&proof, |value| value["pi_b"] = value["pi_a"].clone()), "a coordinate of pi_b is not a list"),
     ] {
         assert_malformed(&verdict([&*key, &proof, &inputs]), Reason::BadEncoding, "proof", words);

@@ -34,11 +34,14 @@ def verify_groth16(
 
     A file is a `pathlib.Path`, its bytes or, from snarkjs, its parsed JSON. The inputs are the prover's file, or a
     list of numbers. Only a snarkjs key names its curve, and only a gnark key with commitments needs their hash.
+
+    One input has many valid spellings: decimal, hex, leading zeros. Compare inputs such as nullifiers as integers,
+    never as text or bytes.
     """
 
     def encode(item: object, where: str) -> Item:
         proof, inputs = fields(item, where, "proof", "public_inputs")
-        message = pb.Groth16Proof(proof=_file(proof, f"{where}.proof", format))
+        message = pb.Groth16Proof(proof=_provers_file(proof, f"{where}.proof", format))
         place = f"{where}.public_inputs"
         if isinstance(inputs, Iterable) and not isinstance(inputs, Bytes | str | dict):
             inputs = list(inputs)
@@ -46,7 +49,7 @@ def verify_groth16(
         if isinstance(inputs, list) and (format is not Groth16Format.SNARKJS or _holds_bytes(inputs)):
             message.public_inputs.extend(scalars(inputs, place, _scalar_bytes(curve)))
         else:
-            message.public_inputs_file = _file(inputs, place, format)
+            message.public_inputs_file = _provers_file(inputs, place, format)
         # Inputs are held to the limit on points too, though counted apart. Only the server can count those in a file.
         points = max(3, len(inputs)) if isinstance(inputs, list) else 3
         return Item.of(pb.VerifyGroth16Request(items=[message]), points=points)
@@ -106,6 +109,18 @@ def _scalar_bytes(curve: Curve | None) -> int:
 
 def _holds_bytes(inputs: list[object]) -> bool:
     return any(isinstance(value, Bytes) for value in inputs)
+
+
+def _provers_file(source: object, where: str, format: Groth16Format) -> bytes:
+    """Whatever a prover's JSON was parsed into goes to the server, so that it fails its item alone."""
+    if format is not Groth16Format.SNARKJS or not isinstance(source, dict | list | str | int | float | None):
+        return _file(source, where, format)
+    try:
+        return json.dumps(source, separators=(",", ":")).encode()
+    except (ValueError, RecursionError):  # Too many digits, or nested too deep.
+        return b"null"
+    except TypeError:
+        raise TypeError(f"{where} holds something that cannot be written as JSON") from None
 
 
 def _file(source: object, where: str, format: Groth16Format) -> bytes:

@@ -1,8 +1,6 @@
 //! What gnark's and arkworks' files share. Neither has a header, so a file that does not fit is
 //! tried as the other things that it could be, for the message alone.
 
-use std::ops::Range;
-
 use bytes::Bytes;
 
 use super::{KeyParts, Number, ProofFile, Read, arkworks, gnark};
@@ -134,10 +132,9 @@ pub fn proof(format: Groth16Format, sizes: &Sizes, file: &Bytes) -> Read<ProofFi
     layout.read("a Groth16 proof", layout.proof, sizes, file)
 }
 
-/// How many inputs there are, and those of them that are `wanted`.
-pub fn inputs(format: Groth16Format, sizes: &Sizes, file: &Bytes, wanted: Range<usize>) -> Read<(usize, Vec<Number>)> {
+/// The inputs, up to one more than `limit`.
+pub fn inputs(format: Groth16Format, sizes: &Sizes, file: &Bytes, limit: usize) -> Read<Vec<Number>> {
     let layout = Layout::of(format);
     let scalars = layout.read("public inputs", layout.inputs, sizes, file)?;
-    let all = scalars.chunks(sizes.scalar);
-    Ok((all.len(), all.skip(wanted.start).take(wanted.len()).map(|bytes| Ok((layout.scalar)(bytes))).collect()))
+    Ok(scalars.chunks(sizes.scalar).take(limit + 1).map(|bytes| Ok((layout.scalar)(bytes))).collect())
 }

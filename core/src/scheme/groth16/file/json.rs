@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::Range;
 
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::error::Category;
@@ -45,14 +44,17 @@ pub fn object<'a, Fields: serde::Deserialize<'a>>(text: &'a str) -> Read<Fields>
     serde_json::from_str(text).map_err(cause)
 }
 
-/// The length of a list, and those of its elements that are `wanted`.
-pub fn list<'a>(text: &'a str, name: &str, wanted: Range<usize>) -> Read<(usize, Vec<&'a str>)> {
+/// A list's elements. Reading stops at one more than `limit`, which the caller must refuse.
+pub fn list<'a>(text: &'a str, name: &str, limit: usize) -> Read<Vec<&'a str>> {
     if !text.trim_ascii_start().starts_with('[') {
         return Err(format!("{name} is not a list"));
     }
     let mut parser = serde_json::Deserializer::from_str(text);
-    let elements = parser.deserialize_seq(Elements(wanted)).map_err(cause)?;
-    parser.end().map_err(cause)?;
+    let mut elements = Vec::new();
+    let outcome = parser.deserialize_seq(Elements { elements: &mut elements, limit });
+    if elements.len() <= limit {
+        outcome.and_then(|()| parser.end()).map_err(cause)?;
+    }
     Ok(elements)
 }
 
@@ -103,21 +105,24 @@ fn nests_too_deep(text: &str) -> bool {
     depth > MAX_DEPTH
 }
 
-struct Elements(Range<usize>);
+struct Elements<'a, 'b> {
+    elements: &'b mut Vec<&'a str>,
+    limit: usize,
+}
 
-impl<'a> Visitor<'a> for Elements {
-    type Value = (usize, Vec<&'a str>);
+impl<'a> Visitor<'a> for Elements<'a, '_> {
+    type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a list")
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        let (mut length, mut wanted) = (0, Vec::new());
-        while let Some(element) = list.next_element::<&RawValue>()? {
-            wanted.extend(self.0.contains(&length).then(|| element.get()));
-            length += 1;
+        while self.elements.len() <= self.limit
+            && let Some(element) = list.next_element::<&RawValue>()?
+        {
+            self.elements.push(element.get());
         }
-        Ok((length, wanted))
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ mod gnark;
 mod json;
 mod snarkjs;
 
-use std::ops::Range;
+use std::time::Duration;
 
 use bytes::Bytes;
 
@@ -23,8 +23,11 @@ pub const PROOF: &str = "proof";
 const INPUTS_FILE: &str = "public_inputs_file";
 const INPUTS: &str = "public_inputs";
 
+/// For a byte of JSON. The other formats take less.
+pub const READING: Duration = Duration::from_nanos(4);
+
 /// Room for the most inputs on BLS12-381 as indented JSON in UTF-16.
-const MAX_KEY_BYTES: usize = 16 << 20;
+pub const MAX_KEY_BYTES: usize = 16 << 20;
 const MAX_PROOF_BYTES: usize = 64 << 10;
 /// A file of inputs may have the bytes of a proof, and this many for each input.
 const MAX_BYTES_PER_INPUT: usize = 256;
@@ -118,13 +121,12 @@ impl Reader {
         item.proof.len().min(MAX_PROOF_BYTES) + item.public_inputs_file.len().min(self.max_inputs_bytes())
     }
 
-    /// The proof, and those of its inputs that are `wanted`, each below r. Both files' layouts are
-    /// checked before any input, so an item has the same first error in pieces as whole.
-    pub fn read(&self, item: &Groth16Proof, wanted: Range<usize>) -> Result<(ProofFile, Vec<Integer>), ItemError> {
+    /// The proof and its inputs, each below r.
+    pub fn read(&self, item: &Groth16Proof) -> Result<(ProofFile, Vec<Integer>), ItemError> {
         let proof = self.proof(&item.proof)?;
         let inputs = match (&item.public_inputs_file, &item.public_inputs[..]) {
-            (file, list) if file.is_empty() => self.listed_inputs(list, wanted),
-            (file, []) => self.filed_inputs(file, wanted),
+            (file, list) if file.is_empty() => self.listed_inputs(list),
+            (file, []) => self.filed_inputs(file),
             _ => Err(ItemError::new(Reason::Duplicate, INPUTS, "public_inputs_file is set too: give only one of them")),
         };
         Ok((proof, inputs?))
@@ -145,7 +147,7 @@ impl Reader {
         Ok(proof)
     }
 
-    fn listed_inputs(&self, list: &[Bytes], wanted: Range<usize>) -> Result<Vec<Integer>, ItemError> {
+    fn listed_inputs(&self, list: &[Bytes]) -> Result<Vec<Integer>, ItemError> {
         self.check_count(INPUTS, list.len())?;
         let read = |i: usize| {
             let (field, found, longest) = (|| format!("{INPUTS}[{i}]"), list[i].len(), self.sizes.scalar);
@@ -155,17 +157,17 @@ impl Reader {
             }
             self.below_order(scalar::big_endian(&list[i])).ok_or_else(|| scalar::out_of_range(field(), "it"))
         };
-        wanted.map(read).collect()
+        (0..list.len()).map(read).collect()
     }
 
-    fn filed_inputs(&self, file: &Bytes, wanted: Range<usize>) -> Result<Vec<Integer>, ItemError> {
+    fn filed_inputs(&self, file: &Bytes) -> Result<Vec<Integer>, ItemError> {
         check_size(INPUTS_FILE, file, self.max_inputs_bytes())?;
-        let (count, numbers) = match self.format {
-            Groth16Format::Snarkjs => snarkjs::inputs(file, wanted.clone()),
-            format => binary::inputs(format, &self.sizes, file, wanted.clone()),
+        let numbers = match self.format {
+            Groth16Format::Snarkjs => snarkjs::inputs(file, self.inputs),
+            format => binary::inputs(format, &self.sizes, file, self.inputs),
         }
         .map_err(unreadable(INPUTS_FILE))?;
-        self.check_count(INPUTS_FILE, count)?;
+        self.check_count(INPUTS_FILE, numbers.len())?;
         let check = |(i, number): (usize, Number)| match number.map(|integer| self.below_order(integer)) {
             Ok(Some(input)) => Ok(input),
             Ok(None) | Err(NumberError::TooLarge) => Err(scalar::out_of_range(INPUTS_FILE, &format!("input {i}"))),
@@ -175,7 +177,7 @@ impl Reader {
                 Err(ItemError::new(reason, INPUTS_FILE, format!("input {i} {error}")))
             }
         };
-        wanted.zip(numbers).map(check).collect()
+        numbers.into_iter().enumerate().map(check).collect()
     }
 
     fn below_order(&self, integer: Integer) -> Option<Integer> {
@@ -186,7 +188,9 @@ impl Reader {
         if found == self.inputs {
             return Ok(());
         }
-        let message = format!("the number of public inputs is {found}, and the key takes {}", self.inputs);
+        // A list in a file is not read to its end once it is too long.
+        let bound = if field == INPUTS_FILE && found > self.inputs { "at least " } else { "" };
+        let message = format!("the number of public inputs is {bound}{found}, and the key takes {}", self.inputs);
         Err(ItemError::new(Reason::CountMismatch, field, message))
     }
 

@@ -1,7 +1,5 @@
 //! snarkjs's JSON. A point is \[x, y, 1\], the identity \[0, 1, 0\], and an element of Fp2 \[c₀, c₁\].
 
-use std::ops::Range;
-
 use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -54,8 +52,8 @@ pub fn key(given: Option<Curve>, file: &[u8]) -> Read<(Curve, KeyParts)> {
     let g2 = [("vk_beta_2", fields.vk_beta_2), ("vk_gamma_2", fields.vk_gamma_2), ("vk_delta_2", fields.vk_delta_2)];
     let g2 =
         g2.into_iter().map(|(name, value)| point(curve, 2, name, fields.get(name, value)?)).collect::<Read<_>>()?;
-    let (length, ic) = json::list(fields.get("IC", fields.ic)?, "IC", 0..Groth16Key::MAX_INPUTS + 1)?;
-    let inputs = count_inputs(length, 0)?;
+    let ic = json::list(fields.get("IC", fields.ic)?, "IC", Groth16Key::MAX_INPUTS + 1)?;
+    let inputs = count_inputs(ic.len(), 0)?;
     // A number this small loses nothing by being written as 2.0.
     let agrees =
         |count: &str| json::number(count) == Ok(Integer::from_u64(inputs as u64)) || count.parse() == Ok(inputs as f64);
@@ -76,8 +74,8 @@ pub fn proof(curve: Curve, file: &[u8]) -> Read<ProofFile> {
     Ok(ProofFile { g1: vec![a, read(1, "pi_c", fields.pi_c)?], b })
 }
 
-/// How many inputs there are, and those of them that are `wanted`.
-pub fn inputs(file: &[u8], wanted: Range<usize>) -> Read<(usize, Vec<Number>)> {
+/// The inputs, up to one more than `limit`.
+pub fn inputs(file: &[u8], limit: usize) -> Read<Vec<Number>> {
     let text = json::decode(file);
     let document = json::document(&text)?;
     if json::is_object(document) {
@@ -85,8 +83,7 @@ pub fn inputs(file: &[u8], wanted: Range<usize>) -> Read<(usize, Vec<Number>)> {
         let guess = fields.guess().unwrap_or_else(|| "give public.json, not the circuit's input".into());
         return Err(format!("it is an object, not a list of numbers; {guess}"));
     }
-    let (length, values) = json::list(document, "it", wanted)?;
-    Ok((length, values.into_iter().map(json::number).collect()))
+    Ok(json::list(document, "it", limit)?.into_iter().map(json::number).collect())
 }
 
 impl<'a> Fields<'a> {
@@ -148,14 +145,15 @@ fn name(value: &RawValue) -> String {
 /// A point of BLS12-381 has two coordinates of 256 bits with a chance of 2⁻²⁵⁰, and is then refused
 /// as no point of BN254.
 fn curve_by_size(alpha: &str) -> Read<Curve> {
-    let (_, coordinates) = json::list(alpha, "vk_alpha_1", 0..2)?;
+    let coordinates = json::list(alpha, "vk_alpha_1", 3)?;
     let is_long = |value: &str| json::number(value).is_ok_and(|integer| integer.bit_width_vartime() > 256);
-    Ok(if coordinates.into_iter().any(is_long) { Curve::Bls12_381 } else { Curve::Bn254 })
+    Ok(if coordinates.into_iter().take(2).any(is_long) { Curve::Bls12_381 } else { Curve::Bn254 })
 }
 
 /// The point in the EVM encoding, where the identity is all zeros.
 fn point(curve: Curve, degree: usize, name: &str, value: &str) -> Read<Bytes> {
-    let (length, coordinates) = json::list(value, name, 0..3)?;
+    let coordinates = json::list(value, name, 3)?;
+    let length = coordinates.len();
     if !(2..=3).contains(&length) {
         return Err(format!("{name} is not a list of x, y and 1"));
     }
@@ -172,13 +170,17 @@ fn point(curve: Curve, degree: usize, name: &str, value: &str) -> Read<Bytes> {
     for (element, value) in read.iter_mut().zip(coordinates) {
         *element = match degree {
             1 => [number(value)?, Integer::ZERO],
-            _ => match json::list(value, name, 0..2) {
-                Ok((2, halves)) => [number(halves[0])?, number(halves[1])?],
+            _ => match json::list(value, name, 2).as_deref() {
+                Ok(&[c0, c1]) => [number(c0)?, number(c1)?],
                 _ => return Err(format!("a coordinate of {name} is not a list of two numbers")),
             },
         };
     }
     let affine = match read {
+        // The EVM encoding would take it for the identity.
+        _ if length == 3 && read == [zero, zero, one] => {
+            return Err(format!("{name} is (0, 0), which is not on the curve: the identity is [0, 1, 0]"));
+        }
         [x, y, z] if z == one => [x, y],
         [x, y, z] if z == zero && x == zero && (y == one || y == zero) => [zero; 2],
         _ => return Err(format!("{name} is not in affine form: its third coordinate is not 1")),
