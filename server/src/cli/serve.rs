@@ -75,6 +75,8 @@ async fn serve(config: &Config, loader: Loader, dev: bool) -> anyhow::Result<()>
     // First of all, so that a signal during start-up also ends in a clean exit.
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let hangups = signal(SignalKind::hangup())?;
+    // Caught, so that an audit log at the limit on a file's size fails its write and not the server.
+    let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
     let logging = Logging::start()?;
     allow_open_files(config.limits.max_connections as u64 + SPARE_FILES);
     let server = Server::bind(config, loader, hangups).await?;

@@ -56,14 +56,10 @@ class Deployment(contextlib.ExitStack):
         self.masters: dict[int, PublicParameters] = {}
         self.add_master_key("generate mail --purpose ibe")
 
-        # With this signal ignored, a write past the limit on a file's size fails, as one to a full disk does.
-        self.replace("launch", b'#!/bin/sh\ntrap "" XFSZ\nexec "$0-pairingd" "$@"\n')
-        (folder / "launch").chmod(0o700)
-        (folder / "launch-pairingd").symlink_to(os.environ["PAIRINGD_BINARY"])
         limits = {"max_read_seconds": 2 * PATIENCE} | limits
         lines = "\n".join(f"limits.{name} = {value}" for name, value in limits.items())
         config = CONFIG.format(folder=folder, limits=lines)
-        self.server = self.enter_context(Server(binary=folder / "launch", config=config))
+        self.server = self.enter_context(Server(binary=os.environ["PAIRINGD_BINARY"], config=config))
         # A test that fails may leave it paused.
         self.callback(self.server.process.kill)
 
