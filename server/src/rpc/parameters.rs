@@ -93,7 +93,10 @@ impl Api {
         let (api, call) = (self.clone(), call.clone());
         let frame = async move {
             let valid = pending.answers().await?.pop().ok_or_else(Refusal::internal)??;
-            offload(entries > INLINE_ENTRIES, move || submit(&api, &call, valid)).await?.frame.await
+            let reply = offload(entries > INLINE_ENTRIES, move || submit(&api, &call, valid)).await?;
+            let mut frame = reply.frame.await?;
+            frame.curve = frame.curve.or(reply.curve);
+            Ok(frame)
         };
         Reply { curve: curve.map(curve_label), answer_bytes: 0, frame: Box::pin(frame) }
     }

@@ -102,6 +102,7 @@ async fn work(
     memory.grow(2 * reply.answer_bytes)?;
 
     let frame = reply.frame.await?;
+    record.curve = record.curve.or(frame.curve);
     memory.shrink_to(CALL_BYTES + frame.size());
     Ok(frame.into_response((memory, in_progress, peer.begin_sending())))
 }

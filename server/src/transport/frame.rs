@@ -69,7 +69,11 @@ pub fn check_response_size(bytes: usize, max_bytes: usize) -> Result<(), Refusal
 }
 
 /// A response message behind its prefix.
-pub struct Frame(Wiped);
+pub struct Frame {
+    bytes: Wiped,
+    /// For the metrics of a call whose curve came to light only during its work.
+    pub curve: Option<&'static str>,
+}
 
 impl Frame {
     pub fn encode(message: &impl Message, max_bytes: usize) -> Result<Self, Refusal> {
@@ -79,11 +83,11 @@ impl Frame {
         frame.room().put_u8(0);
         frame.room().put_u32(u32::try_from(length).map_err(|_| Refusal::internal())?);
         message.encode(frame.room()).map_err(|_| Refusal::internal())?;
-        Ok(Self(frame))
+        Ok(Self { bytes: frame, curve: None })
     }
 
     pub(super) fn size(&self) -> usize {
-        self.0.as_ref().len()
+        self.bytes.as_ref().len()
     }
 
     /// `guards` are dropped when HTTP/2 has written the last byte or given up, which for a client
@@ -103,7 +107,7 @@ struct Guarded<G> {
 
 impl<G> AsRef<[u8]> for Guarded<G> {
     fn as_ref(&self) -> &[u8] {
-        self.frame.0.as_ref()
+        self.frame.bytes.as_ref()
     }
 }
 
