@@ -1,7 +1,8 @@
-//! The pairingd server and its command line.
+//! The pairingd server and its command line. This library serves the binary, and promises no API.
 //!
-//! A call passes `transport` (connections, bounded reading), `rpc` (protobuf to core types) and
-//! `schedule` (admission, turns, workers) on its way to `pairingd_core`, and returns by the same road.
+//! A call passes `transport` (connections, bounded reading), `access` (who is calling, what is granted),
+//! `rpc` (protobuf to core types) and `schedule` (admission, turns, workers) on its way to
+//! `pairingd_core`, and returns by the same road. `layers.rs` says which module may use which.
 
 #![forbid(unsafe_code)]
 
@@ -10,12 +11,18 @@ mod cli;
 mod config;
 mod envelope;
 mod keyring;
+#[cfg(test)]
+mod layers;
 mod load;
+mod method;
+mod policy;
 mod refusal;
 mod rpc;
 mod schedule;
 mod server;
 mod telemetry;
+mod text_file;
 mod transport;
 
+#[doc(hidden)]
 pub use cli::run;

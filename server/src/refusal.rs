@@ -20,7 +20,6 @@ pub enum Reason {
     UnreadableRequest,
     UnknownField,
     UnknownEnumValue,
-    NotServed,
     BadField,
     LimitExceeded,
     KeyNotFound,
@@ -51,6 +50,19 @@ pub enum Reason {
 impl Refusal {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
         Self { reason, message: message.into(), limit: None, retry_after: None }
+    }
+
+    pub fn unreadable(message: impl Into<String>) -> Self {
+        Self::new(Reason::UnreadableRequest, message)
+    }
+
+    pub fn past_limit(message: impl Into<String>, setting: &'static str, value: usize) -> Self {
+        Self::new(Reason::LimitExceeded, message).limit(setting, value)
+    }
+
+    pub fn slow_sender(max_read: Duration) -> Self {
+        Self::new(Reason::SlowSender, "the request took too long to arrive")
+            .limit("limits.max_read_seconds", max_read.as_secs_f64())
     }
 
     pub fn deadline_exceeded() -> Self {
@@ -92,7 +104,6 @@ impl Reason {
             Self::UnreadableRequest => (Code::InvalidArgument, "UNREADABLE_REQUEST"),
             Self::UnknownField => (Code::InvalidArgument, "UNKNOWN_FIELD"),
             Self::UnknownEnumValue => (Code::InvalidArgument, "UNKNOWN_ENUM_VALUE"),
-            Self::NotServed => (Code::InvalidArgument, "NOT_SERVED"),
             Self::BadField => (Code::InvalidArgument, "BAD_FIELD"),
             Self::LimitExceeded => (Code::InvalidArgument, "LIMIT_EXCEEDED"),
             Self::KeyNotFound => (Code::NotFound, "KEY_NOT_FOUND"),

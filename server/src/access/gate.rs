@@ -7,11 +7,12 @@ use parking_lot::RwLock;
 use tokio_rustls::TlsAcceptor;
 
 use super::{
-    Action, Pass, Remote, Rules, Who,
+    Pass, Remote, Rules, Who,
     audit::{AuditLog, Receipt, Record},
     issuer::verify_user,
 };
 use crate::{
+    policy::Action,
     refusal::{Reason, Refusal},
     telemetry::Metrics,
 };

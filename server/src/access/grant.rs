@@ -5,12 +5,12 @@ use std::{collections::HashMap, time::Instant};
 use parking_lot::Mutex;
 
 use super::{
-    Action,
     rate::{Bucket, Shortfall},
     user::User,
 };
 use crate::{
     config::GrantConfig,
+    policy::Action,
     refusal::{Reason, Refusal},
 };
 

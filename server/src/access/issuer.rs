@@ -1,6 +1,6 @@
 //! Verifies end users' JWTs. No message quotes a token or any part of it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 use jsonwebtoken::{Header, Validation, dangerous::insecure_decode, errors::ErrorKind};
@@ -14,15 +14,15 @@ use super::{
 };
 use crate::{
     config::{IssuerConfig, Jwks},
-    keyring::read_secret_text,
     refusal::{Reason, Refusal},
     telemetry::Metrics,
+    text_file,
 };
 
 const MAX_TOKEN_BYTES: usize = 8 << 10;
 /// For clocks that disagree.
 const LEEWAY_SECONDS: u64 = 30;
-const RETRY_AFTER: std::time::Duration = std::time::Duration::from_secs(2);
+const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Issuer {
     pub name: String,
@@ -61,7 +61,7 @@ impl Issuer {
         ring_provider::install();
         let keys = match &config.jwks {
             Jwks::File(path) => {
-                let keys = read_secret_text(path, MAX_JWKS_BYTES).map_err(anyhow::Error::from);
+                let keys = text_file::read(path, MAX_JWKS_BYTES).map_err(anyhow::Error::from);
                 let keys = keys.and_then(|text| KeySet::parse(&text));
                 Keys::File(keys.with_context(|| format!("cannot use {}", path.display()))?.into())
             }

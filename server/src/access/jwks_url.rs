@@ -30,8 +30,8 @@ use super::{
     tls::provider,
 };
 use crate::{
-    keyring::decode_text,
     telemetry::{Metrics, ReloadSource},
+    text_file,
 };
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -127,7 +127,7 @@ impl Shared {
             Some(tls) => self.get(tls.connect(host.try_into()?, stream).await?).await?,
             None => self.get(stream).await?,
         };
-        KeySet::parse(&decode_text(&body)?)
+        KeySet::parse(&text_file::decode(&body)?)
     }
 
     async fn get(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> anyhow::Result<bytes::Bytes> {

@@ -5,18 +5,15 @@ use std::{net::SocketAddr, sync::Arc};
 use bytes::Bytes;
 
 use super::{
-    Action, Rules,
+    Rules,
     grant::{Grant, Unmet},
-    pattern::{Matcher, Today},
     user::User,
 };
 use crate::{
     keyring::{Key, Keyring},
+    policy::{ANONYMOUS, Action, Matcher, Today},
     refusal::{Reason, Refusal},
 };
-
-/// The principal of a caller with no credentials. No token or certificate can have this name.
-pub const ANONYMOUS: &str = "anonymous";
 
 /// As much as has been verified of a caller.
 pub struct Who {
@@ -117,8 +114,9 @@ impl<'a> Permit<'a> {
     pub fn spend(self, items: &[Bytes]) -> Result<Vec<bool>, Refusal> {
         let Some(grants) = self.grants else { return Ok(vec![true; items.len()]) };
         let (Pass { who, action, .. }, today) = (self.pass, Today::now());
+        let claim = |name: &str| who.user.as_ref()?.claim(name);
         let matchers: Vec<Vec<Matcher>> = (grants.iter().map(|grant| &grant.config.identities))
-            .map(|patterns| patterns.iter().filter_map(|pattern| pattern.bind(who.user.as_ref(), &today)).collect())
+            .map(|patterns| patterns.iter().filter_map(|pattern| pattern.bind(claim, &today)).collect())
             .collect();
 
         let mut counts = vec![0; grants.len()];

@@ -12,7 +12,7 @@ use rustls::{
 };
 use zeroize::Zeroizing;
 
-use crate::keyring::read_secret_text;
+use crate::text_file;
 
 const MAX_FILE_BYTES: usize = 4 << 20;
 
@@ -52,7 +52,7 @@ pub fn roots(certificates: &[CertificateDer<'static>]) -> anyhow::Result<RootCer
 /// The file's text without the indentation that a paste into YAML leaves, or the byte order marks
 /// that joining files leaves, both of which would hide a section from the parser.
 pub fn text(path: &Path) -> anyhow::Result<Zeroizing<String>> {
-    let text = read_secret_text(path, MAX_FILE_BYTES)?;
+    let text = text_file::read(path, MAX_FILE_BYTES)?;
     let mut tidy = Zeroizing::new(String::with_capacity(text.len() + 1));
     for line in text.split(['\n', '\r', '\u{feff}']).map(str::trim).filter(|line| !line.is_empty()) {
         tidy.extend([line, "\n"]);

@@ -1,12 +1,7 @@
 //! Loads the rules, and loads them again when one of their files changes.
-//!
-//! Files are polled by their contents. That sees an edit, a rename and Kubernetes' swap of a
-//! symlink alike, on any file system.
 
 use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::{Arc, mpsc},
     thread,
@@ -14,11 +9,9 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use sha2::{Digest, Sha256};
 use tokio::{runtime::Handle, signal::unix::Signal};
-use zeroize::Zeroizing;
 
-use super::{Gate, Rules};
+use super::{Gate, Rules, watch::Watch};
 use crate::{
     config::{Config, KeyringConfig},
     keyring::{Keyring, Passphrase},
@@ -26,12 +19,6 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_secs(1);
-/// A change is taken up once it has stood this long, so that a file is not read while being written.
-const SETTLE: Duration = Duration::from_millis(250);
-
-/// Files, each with its digest from just before it was read, or none if it could not be.
-#[derive(Clone, Default, PartialEq)]
-struct Watch(BTreeMap<PathBuf, Option<[u8; 32]>>);
 
 pub struct Loader {
     /// `None` if there is no file, or if it is a pipe, which can be read only once.
@@ -117,7 +104,7 @@ impl Loader {
     }
 
     fn load_from(&mut self, Config { access, .. }: &Config) -> anyhow::Result<Arc<Rules>> {
-        self.watch.0.extend(Watch::of(access.files()).0);
+        self.watch.extend(Watch::of(access.files()));
         let keyring = match &mut self.keys {
             Keys::Dev(keyring) => {
                 ensure!(access.keyring.is_none(), "--dev refuses to run beside a keyring: it lets anyone use its keys");
@@ -125,8 +112,8 @@ impl Loader {
                 Ok(keyring.clone())
             }
             Keys::Configured { unlocked, passphrase } => access.keyring.as_ref().map_or(Ok(Arc::default()), |config| {
-                let files = Watch::of(Keyring::files(&config.path).into_iter().chain(config.passphrase_file.clone()));
-                self.watch.0.extend(files.0.clone());
+                let files = Watch::of([Keyring::file(&config.path)].into_iter().chain(config.passphrase_file.clone()));
+                self.watch.extend(files.clone());
                 // An unlock is slow on purpose, so it is not repeated for the same files.
                 match unlocked {
                     Some((seen, keyring)) if *seen == files => Ok(keyring.clone()),
@@ -147,30 +134,4 @@ fn unlock(config: &KeyringConfig, kept: &mut Option<Passphrase>) -> anyhow::Resu
         _ => kept.insert(Passphrase::for_server(file)?),
     };
     Ok(Keyring::open(&config.path, passphrase).context("cannot open the keyring")?.into())
-}
-
-impl Watch {
-    fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self(paths.into_iter().map(|path| (path.clone(), digest(&path))).collect())
-    }
-
-    fn has_changed(&self) -> bool {
-        let look = || Self::of(self.0.keys().cloned());
-        let first = look();
-        first != *self && {
-            thread::sleep(SETTLE);
-            look() == first
-        }
-    }
-}
-
-fn digest(path: &Path) -> Option<[u8; 32]> {
-    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
-    let (mut digest, mut buffer) = (Sha256::new(), Zeroizing::new([0; 4096]));
-    loop {
-        match file.read(&mut *buffer).ok()? {
-            0 => return Some(digest.finalize().into()),
-            count => digest.update(&buffer[..count]),
-        }
-    }
 }

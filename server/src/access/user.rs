@@ -37,8 +37,20 @@ impl User {
 }
 
 #[cfg(test)]
-impl User {
-    pub fn with_claims(claims: Value) -> Self {
-        Self::verified(String::new(), serde_json::from_value(claims).unwrap())
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn user(claims: Value) -> User {
+        User::verified(String::new(), serde_json::from_value(claims).unwrap())
+    }
+
+    #[test]
+    fn only_text_that_is_not_empty_is_a_claim() {
+        assert_eq!(user(json!({"id": "7"})).claim("id"), Some("7"));
+        for claims in [json!({}), json!({"id": ""}), json!({"id": 7}), json!({"id": ["7"]}), json!({"id": null})] {
+            assert_eq!(user(claims).claim("id"), None);
+        }
     }
 }

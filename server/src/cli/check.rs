@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::say;
-use crate::{access::Loader, keyring::protect_secrets, server::tested_engines};
+use super::{hardening::protect_secrets, say};
+use crate::{access::Loader, server::tested_engines};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The configuration file
     file: PathBuf,
     /// Check the text alone: neither the certificates, key sets and keyring that it names, nor the arithmetic
     #[arg(long)]

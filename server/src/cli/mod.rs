@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod hardening;
 mod health;
 mod ibe;
 mod keys;
@@ -66,7 +67,7 @@ pub fn run() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            tell(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -75,6 +76,11 @@ pub fn run() -> ExitCode {
 /// `println!` without its panic when nobody reads the output.
 fn say(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
+}
+
+/// The same for standard error.
+fn tell(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 /// A wildcard address is one to listen on; a client on the same host reaches it by loopback.

@@ -2,7 +2,7 @@
 
 use std::{net::SocketAddr, path::PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::builder::BoolishValueParser;
 use pairingd_core::Backend;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -11,11 +11,11 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use super::{reachable, say};
+use super::{hardening::protect_secrets, reachable, say};
 use crate::{
     access::Loader,
     config::{BackendChoice, Config, parse_address, parse_workers},
-    keyring::{DEV_BLIND_KEY, DEV_IBE_KEY, DEV_SIGN_KEY, Keyring, protect_secrets},
+    keyring::{DEV_BLIND_KEY, DEV_IBE_KEY, DEV_SIGN_KEY, Keyring},
     server::{self, Server},
     telemetry::Logging,
 };
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    protect_secrets().context("cannot turn core dumps off")?;
+    protect_secrets()?;
     ensure!(args.dev || args.dev_seed.is_none(), "--dev-seed goes only with --dev");
     let mut loader = Loader::new(args.config.as_deref(), args.dev.then(|| Keyring::dev(args.dev_seed.as_deref())))?;
     let file = loader.config.clone();

@@ -1,8 +1,8 @@
 //! The configuration file. Every problem in it is reported at once, each with its line.
 
-use std::{fs::File, io::Read as _, ops::RangeInclusive, path::Path};
+use std::{ops::RangeInclusive, path::Path};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, ensure};
 use toml::{
     Spanned,
     de::{DeString, DeTable, DeValue},
@@ -12,6 +12,7 @@ use super::{
     Config, MIB, sections,
     values::{Read, WORKERS, address, backend, boolean, count, seconds, size},
 };
+use crate::text_file;
 
 const MAX_FILE_BYTES: usize = MIB;
 /// gRPC's framing could carry 4 GiB, but protobuf stops short of 2.
@@ -50,7 +51,10 @@ pub struct Problem {
 
 impl Config {
     pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let unreadable = || format!("cannot read {}", path.display());
+        let text = text_file::read(path, MAX_FILE_BYTES).with_context(unreadable)?;
+        // As in UTF-16 with no byte order mark, where every line would be an error.
+        ensure!(!text.contains('\0'), "{}: it is not UTF-8 text; save it as UTF-8", unreadable());
         parse(&text, path.parent().unwrap_or(path)).map_err(|problems| {
             let lines =
                 problems.iter().map(|Problem { line, message }| format!("\n{}:{line}: {message}", path.display()));
@@ -81,29 +85,6 @@ pub fn parse(text: &str, folder: &Path) -> Result<Config, Vec<Problem>> {
     problems.sort_by_key(|problem| problem.line);
     problems.dedup_by(|later, first| later.line == first.line && unreadable_lines.contains(&first.line));
     if problems.is_empty() { Ok(config) } else { Err(problems) }
-}
-
-/// Reads UTF-8, or the UTF-16 that Windows tools write with a byte order mark.
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES {
-        bail!("it is larger than {MAX_FILE_BYTES} bytes");
-    }
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text = String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>());
-        text.ok().filter(|_| rest.is_empty()).context("it is damaged UTF-16; save it as UTF-8")
-    };
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ if bytes.contains(&0) => bail!("it is not UTF-8 text; save it as UTF-8"),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
-            anyhow!("line {line} is not UTF-8; save the file as UTF-8")
-        }),
-    }
 }
 
 struct Reader<'a> {

@@ -2,6 +2,7 @@
 
 mod access;
 mod file;
+mod print;
 mod sections;
 mod table;
 #[cfg(test)]
@@ -9,7 +10,6 @@ mod tests;
 mod values;
 
 use std::{
-    fmt,
     net::{Ipv4Addr, SocketAddr},
     num::NonZero,
     thread,
@@ -19,10 +19,7 @@ use std::{
 use clap::ValueEnum;
 
 pub use self::{
-    access::{
-        AccessConfig, AuditTarget, GrantConfig, IssuerConfig, Jwks, KeyringConfig, MAX_PRINCIPAL_BYTES, Rate,
-        TlsConfig, TokenConfig,
-    },
+    access::{AccessConfig, AuditTarget, GrantConfig, IssuerConfig, Jwks, KeyringConfig, Rate, TlsConfig, TokenConfig},
     values::{parse_address, parse_workers},
 };
 
@@ -114,35 +111,5 @@ impl Default for Limits {
             max_connections: 1024,
             max_read: Duration::from_secs(30),
         }
-    }
-}
-
-/// The settings as a file that gives the same ones.
-impl fmt::Display for Config {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let backend = self.backend.to_possible_value().ok_or(fmt::Error)?;
-        writeln!(f, "[server]")?;
-        writeln!(f, "listen = \"{}\"", self.listen)?;
-        writeln!(f, "metrics_listen = \"{}\"", self.metrics_listen)?;
-        writeln!(f, "workers = {}", self.workers)?;
-        writeln!(f, "backend = \"{}\"", backend.get_name())?;
-        writeln!(f, "drain_seconds = {}", self.drain.as_secs_f64())?;
-        writeln!(f, "max_connection_age_seconds = {}", self.max_connection_age.as_secs_f64())?;
-        writeln!(f, "allow_plaintext = {}", self.allow_plaintext)?;
-        writeln!(f, "\n[limits]")?;
-        writeln!(f, "max_request_bytes = {}", self.limits.max_request_bytes)?;
-        writeln!(f, "max_response_bytes = {}", self.limits.max_response_bytes)?;
-        writeln!(f, "max_items = {}", self.limits.max_items)?;
-        writeln!(f, "max_points = {}", self.limits.max_points)?;
-        writeln!(f, "max_threshold = {}", self.limits.max_threshold)?;
-        writeln!(f, "max_shares = {}", self.limits.max_shares)?;
-        writeln!(f, "max_queued_seconds = {}", self.limits.max_queued.as_secs_f64())?;
-        writeln!(f, "max_inflight_bytes = {}", self.limits.max_inflight_bytes)?;
-        writeln!(f, "max_connections = {}", self.limits.max_connections)?;
-        writeln!(f, "max_read_seconds = {}", self.limits.max_read.as_secs_f64())?;
-        write!(f, "\n[cache]\nmax_bytes = {}", self.cache_bytes)?;
-        write!(f, "\n\n[audit]")?;
-        access::text(f, "path", &self.audit)?;
-        self.access.fmt(f)
     }
 }

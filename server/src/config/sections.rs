@@ -7,14 +7,13 @@ use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
 
 use super::{
-    AuditTarget, Config, GrantConfig, IssuerConfig, Jwks, KeyringConfig, MAX_PRINCIPAL_BYTES, Rate, TlsConfig,
-    TokenConfig,
+    AuditTarget, Config, GrantConfig, IssuerConfig, Jwks, KeyringConfig, Rate, TlsConfig, TokenConfig,
     table::{Problems, Table},
     values::{Read, boolean, count, list, name, number},
 };
 use crate::{
-    access::{ANONYMOUS, Action, Pattern},
     keyring::check_name,
+    policy::{ANONYMOUS, Action, MAX_PRINCIPAL_BYTES, Pattern},
 };
 
 const DEFAULT_REFRESH_SECONDS: f64 = 300.0;

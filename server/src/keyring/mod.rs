@@ -3,15 +3,14 @@
 mod edit;
 mod error;
 mod format;
-mod hardening;
 mod passphrase;
 mod purpose;
 mod record;
-mod secret_text;
 mod store;
 mod wrapping;
 
 use std::{
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -22,11 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     edit::{EditError, check_name},
     error::KeyringError,
-    hardening::protect_secrets,
     passphrase::{Passphrase, Source, normalize},
     purpose::{PurposeName, SuiteName},
     record::Record,
-    secret_text::{decode_text, read_secret_text},
     store::{Editor, has_keyring, make_folder},
 };
 use crate::refusal::{Reason, Refusal};
@@ -85,9 +82,9 @@ impl Keyring {
         store::unlock(folder, passphrase).map(|(keyring, _)| keyring)
     }
 
-    /// The files whose change calls for a reload.
-    pub fn files(folder: &Path) -> Vec<PathBuf> {
-        vec![store::file_in(folder)]
+    /// The one file that [`Self::open`] reads.
+    pub fn file(folder: &Path) -> PathBuf {
+        store::file_in(folder)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &Key> {
@@ -111,7 +108,7 @@ impl Keyring {
         self.positions(name, version).map(|positions| &self.keys[positions])
     }
 
-    fn positions(&self, name: &str, version: Option<u32>) -> Result<std::ops::Range<usize>, EditError> {
+    fn positions(&self, name: &str, version: Option<u32>) -> Result<Range<usize>, EditError> {
         let all = self.span(name);
         match version {
             // Clients refuse long trailers, so the caller's text is cut.
@@ -125,7 +122,7 @@ impl Keyring {
     }
 
     /// Where the name's versions are, or would be.
-    fn span(&self, name: &str) -> std::ops::Range<usize> {
+    fn span(&self, name: &str) -> Range<usize> {
         self.keys.partition_point(|key| *key.name < *name)..self.keys.partition_point(|key| *key.name <= *name)
     }
 }

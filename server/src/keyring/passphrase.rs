@@ -10,7 +10,7 @@ use std::{
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
-use super::read_secret_text;
+use crate::text_file;
 
 const MAX_FILE_BYTES: usize = 4096;
 
@@ -93,7 +93,7 @@ impl Source<'_> {
 
     fn stored(&self) -> Result<Option<Zeroizing<String>>, PassphraseError> {
         let Some(path) = self.file else { return self.variable.map_or(Ok(None), variable) };
-        let text = read_secret_text(path, MAX_FILE_BYTES);
+        let text = text_file::read(path, MAX_FILE_BYTES);
         text.map(Some).map_err(|error| PassphraseError::File(self.what.into(), path.into(), error))
     }
 

@@ -11,9 +11,9 @@ use super::{
     Keyring, KeyringError, Passphrase,
     error::Cause,
     format::{self, MAX_FILE_BYTES},
-    read_secret_text,
     wrapping::WrappingKey,
 };
+use crate::text_file;
 
 const FILE_NAME: &str = "keyring.json";
 const DRAFT_NAME: &str = ".keyring.json.new";
@@ -38,7 +38,7 @@ fn entry(folder: &Path) -> Result<Option<Metadata>, KeyringError> {
 
 pub fn unlock(folder: &Path, passphrase: &Passphrase) -> Result<(Keyring, WrappingKey), KeyringError> {
     let path = file_in(folder);
-    let text = read_secret_text(&path, MAX_FILE_BYTES).map_err(|error| unreadable(folder, error))?;
+    let text = text_file::read(&path, MAX_FILE_BYTES).map_err(|error| unreadable(folder, error))?;
     format::unseal(&text, passphrase).map_err(|cause| cause.at(&path))
 }
 

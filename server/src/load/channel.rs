@@ -9,8 +9,7 @@ use tonic::service::{Interceptor, interceptor::InterceptedService};
 use tonic::transport::{self, Certificate, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Status};
 
-use crate::access::pem;
-use crate::keyring::read_secret_text;
+use crate::{access::pem, text_file};
 
 const MAX_TOKEN_FILE_BYTES: usize = 64 << 10;
 
@@ -94,7 +93,7 @@ impl Interceptor for Tokens {
 }
 
 fn header(prefix: &str, file: &Path) -> anyhow::Result<AsciiMetadataValue> {
-    let text = read_secret_text(file, MAX_TOKEN_FILE_BYTES)?;
+    let text = text_file::read(file, MAX_TOKEN_FILE_BYTES)?;
     let token = text.trim();
     ensure!(!token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()), "it must hold one word of ASCII");
     let mut value: AsciiMetadataValue = format!("{prefix}{token}").parse()?;

@@ -8,9 +8,9 @@ use prost::Message;
 
 use super::{Api, answers::Answer, curve_label, group, keys::SameKey};
 use crate::{
+    method::{Call, Frame, Reply, offload},
     schedule::{self, Step},
     telemetry::Outcome,
-    transport::{Call, Frame, Reply, offload},
 };
 
 /// A response with up to this many answers is encoded in a few tens of microseconds.

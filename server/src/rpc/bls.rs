@@ -5,21 +5,17 @@ use pairingd_core::{
 };
 use pairingd_proto::v1::{self, bls_service_server::SERVICE_NAME as BLS};
 
-use super::{Api, Table, batch::Setup, fields};
-use crate::{
-    access::Action,
-    refusal::Refusal,
-    transport::{Call, Footprint, Reply, check_response_size},
+use super::{
+    Api, Table,
+    batch::Setup,
+    fields,
+    sizes::{POINT_BYTES, check_long_points},
 };
-
-/// A compressed point of G2, the larger group.
-pub const POINT_BYTES: usize = 96;
-/// The same point in the EVM encoding, which pads and cannot compress.
-const EVM_POINT_BYTES: usize = 256;
-/// A point of G2 on BN254, where EVM is the default.
-const BN254_POINT_BYTES: usize = 128;
-/// The tags and lengths around a point in a response.
-const FRAMING_BYTES: usize = 8;
+use crate::{
+    method::{Call, Footprint, Reply},
+    policy::Action,
+    refusal::Refusal,
+};
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
     let key_and_signature = Some(Footprint { points: &[("items", 2)], answer_bytes: 0 });
@@ -86,18 +82,6 @@ fn aggregate_public_keys(api: &Api, call: &Call, request: v1::AggregatePublicKey
     let work = in_suite(api, suite, Engines::aggregate_public_keys)?;
     let items = items.into_iter().map(|v1::PointList { points }| points);
     Ok(Reply { answer_bytes, ..api.batch(call, work, items, |results| v1::AggregatePublicKeysResponse { results }) })
-}
-
-/// Footprints allow [`POINT_BYTES`] for an answer. This refuses a response that longer points would
-/// make too large, and gives the bytes by which they exceed the footprint.
-pub fn check_long_points(call: &Call, suite: Option<&v1::Suite>, items: usize) -> Result<usize, Refusal> {
-    let point_bytes = match suite.map(|suite| (suite.ciphersuite(), suite.encoding())) {
-        Some((v1::Ciphersuite::Bn254KeccakMinSigBasic, _)) => BN254_POINT_BYTES,
-        Some((_, v1::Encoding::Evm)) => EVM_POINT_BYTES,
-        _ => POINT_BYTES,
-    };
-    check_response_size(items * (point_bytes + FRAMING_BYTES), call.max_response_bytes)?;
-    Ok(items * (point_bytes - POINT_BYTES))
 }
 
 fn in_suite<Item, Answer>(

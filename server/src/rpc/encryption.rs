@@ -1,29 +1,29 @@
 //! `IbeService.Encrypt`, `Decrypt` and `InspectCiphertexts`.
 
 use bytes::Bytes;
-use pairingd_core::{Ciphertext, Curve, Encoding, ItemError, Plaintext, PublicParameters, Reason};
+use pairingd_core::{Ciphertext, Encoding, ItemError, Plaintext, PublicParameters, Reason};
 use pairingd_proto::v1::{self, CiphertextFormat, encrypt_request::Authority, ibe_service_server::SERVICE_NAME as IBE};
 
 use super::{
-    Api, Table,
+    Api, KEY_CURVE, Table,
     answers::{Answer, item_error},
     batch::{Scheduled, Setup},
     fields::bad_field,
-    parameters::{VALIDATION, Validation},
     screened::Screened,
+    validation::{VALIDATION, Validation},
 };
 use crate::{
-    access::Action,
     envelope::{
         Identities, Recipient,
         work::{DecryptFiles, EncryptFiles, FileAndKey, InspectFiles, Inspection, Letter},
     },
+    method::{Call, Footprint, Reply, check_response_size},
+    policy::Action,
     refusal::Refusal,
     telemetry::Outcome,
-    transport::{Call, Footprint, Reply, check_response_size, past_limit},
 };
 
-const CURVE: Curve = Curve::Bls12_381;
+/// U, a point of G2, then V and W of up to 32 bytes each.
 const MAX_RAW_CIPHERTEXT_BYTES: usize = 160;
 /// What a request to decrypt one file holds beside it: a key, the format, and tags and lengths.
 const DECRYPT_REQUEST_BYTES: usize = 128;
@@ -56,11 +56,11 @@ fn encrypt_raw(
     validation: Validation<PublicParameters>,
     items: Vec<v1::Plaintext>,
 ) -> Result<Reply, Refusal> {
-    api.after(call, (CURVE, validation), items.len(), |api, call, parameters| {
+    api.validate_then(call, (KEY_CURVE, validation), items.len(), |api, call, parameters| {
         let operation = api.engines.encrypt(&parameters)?;
-        let operation = Scheduled { name: call.operation, setup: Setup::Parameters(CURVE, parameters), operation };
+        let operation = Scheduled { name: call.operation, setup: Setup::Parameters(KEY_CURVE, parameters), operation };
         let items = items.into_iter().map(raw_plaintext);
-        Ok(api.submit(call, CURVE, Screened(operation), items, |results| v1::EncryptResponse { results }))
+        Ok(api.submit(call, KEY_CURVE, Screened(operation), items, |results| v1::EncryptResponse { results }))
     })
 }
 
@@ -92,11 +92,11 @@ fn encrypt_files(
     if largest + DECRYPT_REQUEST_BYTES > limit {
         let message =
             format!("a file of up to {largest} bytes would be too large for Decrypt; use `pairingd ibe encrypt`");
-        return Err(past_limit(message, "limits.max_request_bytes", limit));
+        return Err(Refusal::past_limit(message, "limits.max_request_bytes", limit));
     }
-    let reply = api.after(call, (CURVE, validation), entries, |api, call, parameters| {
+    let reply = api.validate_then(call, (KEY_CURVE, validation), entries, |api, call, parameters| {
         let operation = EncryptFiles { name: call.operation, raw: api.engines.encrypt(&parameters)?, parameters };
-        Ok(api.submit(call, CURVE, Screened(operation), letters, |results| v1::EncryptResponse { results }))
+        Ok(api.submit(call, KEY_CURVE, Screened(operation), letters, |results| v1::EncryptResponse { results }))
     })?;
     Ok(Reply { answer_bytes, ..reply })
 }
@@ -106,25 +106,29 @@ fn decrypt(api: &Api, call: &Call, request: v1::DecryptRequest) -> Result<Reply,
     let (raw, respond) = (api.engines.decrypt(), |results| v1::DecryptResponse { results });
     if !is_age {
         let items = items.map(|v1::Ciphertext { identity_key, data }| Ciphertext { identity_key, data });
-        return Ok(api.batch(call, (Setup::Points(CURVE, Encoding::Zcash), raw), items, respond));
+        return Ok(api.batch(call, (Setup::Points(KEY_CURVE, Encoding::Zcash), raw), items, respond));
     }
     let files: Vec<_> = items.map(|item| FileAndKey::new(item.data, &item.identity_key)).collect();
     let total = |size: fn(&FileAndKey) -> usize| files.iter().flatten().map(size).sum();
     let (stanzas, answer_bytes, limit) =
         (total(FileAndKey::stanzas), total(FileAndKey::plaintext_bytes), api.limits.max_points);
     if stanzas > limit {
-        return Err(past_limit(format!("the files have {stanzas} stanzas to try"), "limits.max_points", limit));
+        return Err(Refusal::past_limit(
+            format!("the files have {stanzas} stanzas to try"),
+            "limits.max_points",
+            limit,
+        ));
     }
     check_response_size(answer_bytes, call.max_response_bytes)?;
     let operation = Screened(DecryptFiles { name: call.operation, raw });
-    Ok(Reply { answer_bytes, ..api.submit(call, CURVE, operation, files, respond) })
+    Ok(Reply { answer_bytes, ..api.submit(call, KEY_CURVE, operation, files, respond) })
 }
 
 fn inspect(api: &Api, call: &Call, request: v1::InspectCiphertextsRequest) -> Result<Reply, Refusal> {
     let answer_bytes = request.ciphertexts.iter().map(|file| InspectFiles::max_answer_bytes(file)).sum();
     let (operation, respond) =
         (InspectFiles { name: call.operation }, |headers| v1::InspectCiphertextsResponse { headers });
-    Ok(Reply { answer_bytes, ..api.submit(call, CURVE, operation, request.ciphertexts, respond) })
+    Ok(Reply { answer_bytes, ..api.submit(call, KEY_CURVE, operation, request.ciphertexts, respond) })
 }
 
 fn is_age(format: CiphertextFormat) -> Result<bool, Refusal> {

@@ -1,4 +1,4 @@
-//! The fields that all items of a request share. A bad one, or one that is not served, fails the call.
+//! The fields that all items of a request share. A bad one fails the call.
 
 use pairingd_core::{Ciphersuite, Curve, Encoding, SetupError, Suite};
 use pairingd_proto::v1;
@@ -17,11 +17,8 @@ const CIPHERSUITES: [(v1::Ciphersuite, Ciphersuite); 7] = [
 ];
 
 pub fn curve(curve: v1::Curve) -> Result<Curve, Refusal> {
-    if curve == v1::Curve::Unspecified {
-        return Err(bad_field("curve is not set; try CURVE_BLS12_381"));
-    }
     let served = CURVES.iter().find(|&&(name, ..)| name == curve);
-    served.map(|&(_, curve, _)| curve).ok_or_else(|| not_served(format!("curve {}", curve.as_str_name())))
+    served.map(|&(_, curve, _)| curve).ok_or_else(|| bad_field("curve is not set; try CURVE_BLS12_381"))
 }
 
 /// The encoding in `field`, or the curve's default. It exists on the curve.
@@ -51,12 +48,9 @@ pub fn curve_and_encoding(named: v1::Curve, layout: v1::Encoding) -> Result<(Cur
 
 pub fn suite(suite: Option<v1::Suite>) -> Result<(Curve, Suite), Refusal> {
     let suite = suite.unwrap_or_default();
-    let name = suite.ciphersuite();
-    if name == v1::Ciphersuite::Unspecified {
-        return Err(bad_field("suite.ciphersuite is not set; Ethereum's is CIPHERSUITE_BLS12_381_MIN_PK_POP"));
-    }
-    let served = CIPHERSUITES.iter().find(|&&(served, _)| served == name);
-    let &(_, ciphersuite) = served.ok_or_else(|| not_served(format!("suite.ciphersuite {}", name.as_str_name())))?;
+    let served = CIPHERSUITES.iter().find(|&&(name, _)| name == suite.ciphersuite());
+    let &(_, ciphersuite) = served
+        .ok_or_else(|| bad_field("suite.ciphersuite is not set; Ethereum's is CIPHERSUITE_BLS12_381_MIN_PK_POP"))?;
     let standard = Suite::new(ciphersuite, encoding("suite.encoding", ciphersuite.curve(), suite.encoding())?);
     Ok((ciphersuite.curve(), standard.with_tags(&suite.dst, &suite.pop_dst)?))
 }
@@ -71,12 +65,21 @@ pub fn bad_field(message: impl Into<String>) -> Refusal {
     Refusal::new(Reason::BadField, message)
 }
 
-pub fn not_served(what: impl std::fmt::Display) -> Refusal {
-    Refusal::new(Reason::NotServed, format!("{what} is not served by this version of pairingd"))
-}
-
 impl From<SetupError> for Refusal {
     fn from(error: SetupError) -> Self {
         bad_field(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_curve_and_ciphersuite_of_the_contract_is_served() {
+        let curves: Vec<v1::Curve> = (1..256).filter_map(|number: i32| number.try_into().ok()).collect();
+        assert_eq!(curves, CURVES.map(|(name, ..)| name));
+        let ciphersuites: Vec<v1::Ciphersuite> = (1..256).filter_map(|number: i32| number.try_into().ok()).collect();
+        assert_eq!(ciphersuites, CIPHERSUITES.map(|(name, _)| name));
     }
 }

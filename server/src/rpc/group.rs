@@ -6,16 +6,17 @@ use pairingd_proto::v1::{self, group_service_server::SERVICE_NAME as GROUP};
 use prost::Message;
 use sha2::{Digest, Sha256};
 
-use super::{Api, Table, batch::Setup, fields};
-use crate::{
-    access::Action,
-    refusal::Refusal,
-    transport::{Call, Footprint, Reply, check_response_size},
+use super::{
+    Api, Table,
+    batch::Setup,
+    fields,
+    sizes::{LONGEST_GT_BYTES, LONGEST_POINT_BYTES},
 };
-
-/// The longest point in any encoding, and the longest element of GT, each with its tags and lengths.
-const POINT_ANSWER_BYTES: usize = 264;
-const GT_ANSWER_BYTES: usize = 584;
+use crate::{
+    method::{ANSWER_FRAMING_BYTES, Call, Footprint, Reply, check_response_size},
+    policy::Action,
+    refusal::Refusal,
+};
 
 /// What an operation of this service was made with, beside its curve and encoding.
 #[derive(PartialEq)]
@@ -85,7 +86,8 @@ fn elements<Item: Send + Sync + 'static, Response: Message + 'static>(
     items: impl ExactSizeIterator<Item = Item>,
     respond: fn(Vec<v1::BytesResult>) -> Response,
 ) -> Result<Reply, Refusal> {
-    let answer_bytes = items.len() * if group == Group::Gt { GT_ANSWER_BYTES } else { POINT_ANSWER_BYTES };
+    let element_bytes = if group == Group::Gt { LONGEST_GT_BYTES } else { LONGEST_POINT_BYTES };
+    let answer_bytes = items.len() * (element_bytes + ANSWER_FRAMING_BYTES);
     check_response_size(answer_bytes, call.max_response_bytes)?;
     Ok(Reply { answer_bytes, ..api.batch(call, work, items, respond) })
 }

@@ -3,28 +3,25 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use pairingd_core::Curve;
 use pairingd_proto::v1::{self, bytes_result, ibe_service_server::SERVICE_NAME as IBE};
 
 use super::{
-    Api, Table,
+    Api, KEY_CURVE, Table,
     batch::Setup,
     curve_label,
     keys::{self, KeyUse, SameKey},
     seal::{Recipient, SealedExtraction},
+    sizes::IDENTITY_KEY_BYTES,
 };
 use crate::{
-    access::Action,
+    method::{Call, Footprint, Reply},
+    policy::Action,
     refusal::Refusal,
-    transport::{Call, Footprint, Reply},
 };
-
-const IDENTITY_KEY_BYTES: usize = 48;
-const CURVE: Curve = Curve::Bls12_381;
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
     let identities = Footprint { points: &[("identities", 1)], answer_bytes: IDENTITY_KEY_BYTES };
-    table.api.metrics.count_denied_items("ExtractKeys", curve_label(CURVE), 0);
+    table.api.metrics.count_denied_items("ExtractKeys", curve_label(KEY_CURVE), 0);
     table.add((IBE, "GetPublicParameters"), Action::Public, None, get_public_parameters)?;
     table.add((IBE, "ExtractKeys"), Action::Extract, Some(identities), extract_keys)
 }
@@ -49,7 +46,7 @@ fn extract_keys(api: &Api, call: &Call, request: v1::ExtractKeysRequest) -> Resu
         let granted = identities.iter().zip(allowed).filter(|&(_, &allowed)| allowed).map(|(item, _)| item.clone());
         api.metrics.count_denied_items(
             call.operation,
-            curve_label(CURVE),
+            curve_label(KEY_CURVE),
             allowed.iter().filter(|&&allowed| !allowed).count(),
         );
 
@@ -57,10 +54,10 @@ fn extract_keys(api: &Api, call: &Call, request: v1::ExtractKeysRequest) -> Resu
         let respond =
             move |results| v1::ExtractKeysResponse { key, results: with_denials(results, &allowed), share_index };
         Ok(match recipient {
-            None => api.batch(call, (Setup::Key(CURVE, same_key), operation), granted, respond),
+            None => api.batch(call, (Setup::Key(KEY_CURVE, same_key), operation), granted, respond),
             Some(recipient) => {
                 let items = granted.map(|identity| (identity, recipient.clone()));
-                api.submit(call, CURVE, SealedExtraction::new(call.operation, same_key, operation), items, respond)
+                api.submit(call, KEY_CURVE, SealedExtraction::new(call.operation, same_key, operation), items, respond)
             }
         })
     }))

@@ -5,10 +5,10 @@ use pairingd_proto::v1::{self, info_service_server::SERVICE_NAME as INFO};
 
 use super::{Api, CURVES, Table, keys};
 use crate::{
-    access::Action,
     keyring::{Key, State},
+    method::{Call, Reply},
+    policy::Action,
     refusal::Refusal,
-    transport::{Call, Reply},
 };
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {

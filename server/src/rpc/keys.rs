@@ -8,13 +8,11 @@ use pairingd_proto::v1;
 
 use super::{Api, fields::bad_field};
 use crate::{
-    access::{
-        Action,
-        audit::{Decision, Record},
-    },
+    access::audit::{Decision, Record},
     keyring::{Key, Keyring, State},
+    method::{Call, Reply},
+    policy::Action,
     refusal::{Reason, Refusal},
-    transport::{Call, Reply},
 };
 
 /// A request to use a secret.

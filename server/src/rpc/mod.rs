@@ -1,4 +1,6 @@
-//! The served methods, one file a service: protobuf to core types and back, nothing else.
+//! The served methods: protobuf to core types and back.
+//!
+//! Each file with a `register` function holds calls of the contract. The others are what those share.
 
 mod answers;
 mod batch;
@@ -10,12 +12,13 @@ mod ibe;
 mod info;
 mod keys;
 mod pairing;
-mod parameters;
 mod proof;
 mod recovery;
 mod screened;
 mod seal;
 mod signer;
+mod sizes;
+mod validation;
 
 use std::sync::Arc;
 
@@ -24,11 +27,12 @@ use pairingd_proto::v1;
 use prost::Message;
 
 use crate::{
-    access::{Action, Gate},
+    access::Gate,
     config::Limits,
+    method::{Call, Contract, Footprint, Method, Reply},
+    policy::Action,
     refusal::Refusal,
     telemetry::{CallRecord, Metrics},
-    transport::{Call, Contract, Footprint, Method, Reply},
 };
 
 /// Every curve that is served, as the contract, the core and the metrics name it.
@@ -39,10 +43,8 @@ const CURVES: [(v1::Curve, Curve, &str); 5] = [
     (v1::Curve::Bw6761, Curve::Bw6_761, "bw6-761"),
     (v1::Curve::Fp254bnb, Curve::Fp254Bnb, "fp254bnb"),
 ];
-
-fn curve_label(curve: Curve) -> &'static str {
-    CURVES.iter().find(|&&(_, served, _)| served == curve).map_or(curve.name(), |&(.., label)| label)
-}
+/// The curve of the server's keys, and of all identity-based encryption.
+const KEY_CURVE: Curve = Curve::Bls12_381;
 
 /// What the methods share.
 #[derive(Clone)]
@@ -55,7 +57,6 @@ pub struct Api {
 }
 
 impl Api {
-    /// Calls of the contract that are not among these answer UNIMPLEMENTED.
     pub fn into_methods(self) -> anyhow::Result<Vec<Method>> {
         let mut table = Table { api: Arc::new(self), contract: Contract::load()?, methods: Vec::new() };
         for register in [
@@ -97,4 +98,8 @@ impl Table {
         self.methods.push(Method::new(&self.contract, name, action, footprint.unwrap_or_default(), handler)?);
         Ok(())
     }
+}
+
+fn curve_label(curve: Curve) -> &'static str {
+    CURVES.iter().find(|&&(_, served, _)| served == curve).map_or(curve.name(), |&(.., label)| label)
 }

@@ -3,30 +3,17 @@
 use pairingd_core::Pair;
 use pairingd_proto::v1::{self, pairing_service_server::SERVICE_NAME as PAIRING};
 
-use super::{Api, Table, batch::Setup, fields};
+use super::{Api, Table, batch::Setup, fields, sizes::LONGEST_GT_BYTES};
 use crate::{
-    access::Action,
+    method::{Call, Footprint, Reply},
+    policy::Action,
     refusal::Refusal,
-    transport::{Call, Footprint, Reply},
 };
 
-/// The longest: on BN curves it is 384.
-const GT_BYTES: usize = 576;
-
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
-    let points = &[("items.pairs", 2)];
-    table.add(
-        (PAIRING, "CheckPairings"),
-        Action::Public,
-        Some(Footprint { points, answer_bytes: 0 }),
-        check_pairings,
-    )?;
-    table.add(
-        (PAIRING, "ComputePairings"),
-        Action::Public,
-        Some(Footprint { points, answer_bytes: GT_BYTES }),
-        compute_pairings,
-    )
+    let footprint = |answer_bytes| Some(Footprint { points: &[("items.pairs", 2)], answer_bytes });
+    table.add((PAIRING, "CheckPairings"), Action::Public, footprint(0), check_pairings)?;
+    table.add((PAIRING, "ComputePairings"), Action::Public, footprint(LONGEST_GT_BYTES), compute_pairings)
 }
 
 fn check_pairings(api: &Api, call: &Call, request: v1::CheckPairingsRequest) -> Result<Reply, Refusal> {

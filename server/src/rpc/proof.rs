@@ -12,13 +12,13 @@ use super::{
     Api, Table,
     batch::Setup,
     fields::{self, bad_field},
-    parameters::VALIDATION,
+    validation::VALIDATION,
 };
 use crate::{
-    access::Action,
+    method::{Call, Footprint, Reply},
+    policy::Action,
     refusal::Refusal,
     schedule::{Operation, Step},
-    transport::{Call, Footprint, Reply, past_limit},
 };
 
 /// Half the memory that an IC point takes at most while its key is validated, as read and decoded.
@@ -66,7 +66,7 @@ fn verify_under(
     let (count, limit) = (request.items.len(), api.limits.max_points);
     if count.saturating_mul(inputs) > limit {
         let message = format!("the request has {count} proofs of {inputs} public inputs each");
-        return Err(past_limit(message, "limits.max_points", limit));
+        return Err(Refusal::past_limit(message, "limits.max_points", limit));
     }
     let all_inputs = most_inputs(&request, inputs);
     let submit = move |api: &Api, call: &Call, operation| {
@@ -127,7 +127,7 @@ fn verify_kzg(api: &Api, call: &Call, request: v1::VerifyKzgRequest) -> Result<R
             let validation = api.validation(0, move |engines| {
                 Ok((Some(tau_g2.clone()), engines.verify_kzg(curve, encoding, &tau_g2)?))
             })?;
-            api.after(call, (curve, validation), count, submit)
+            api.validate_then(call, (curve, validation), count, submit)
         }
         _ => Err(bad_field("neither known_setup nor tau_g2 is set; try KZG_SETUP_ETHEREUM")),
     }

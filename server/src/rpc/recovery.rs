@@ -1,32 +1,30 @@
 //! `IbeService.RecoverKeys` and `BlsService.RecoverSignatures`.
 
-use pairingd_core::{Curve, ItemError, KeyShares, Reason, Recovery, Share, SignatureShares, Signed};
+use pairingd_core::{ItemError, KeyShares, Reason, Recovery, Share, SignatureShares, Signed};
 use pairingd_proto::v1::{
     self, bls_service_server::SERVICE_NAME as BLS, ibe_service_server::SERVICE_NAME as IBE, recovery, signature_shares,
 };
 
 use super::{
-    Api, Table,
+    Api, KEY_CURVE, Table,
     answers::{Answer, item_error},
     batch::{Scheduled, Setup},
-    bls::{POINT_BYTES, check_long_points},
     fields::{self, bad_field},
     screened::Screened,
+    sizes::{IDENTITY_KEY_BYTES, POINT_BYTES, check_long_points},
 };
 use crate::{
-    access::Action,
+    method::{Call, Footprint, Reply},
+    policy::Action,
     refusal::Refusal,
     telemetry::Outcome,
-    transport::{Call, Footprint, Reply, past_limit},
 };
-
-const G1_BYTES: usize = 48;
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
     let keys = &[("parameters.commitments", 1), ("items", 1), ("items.shares", 1)];
     let signatures = &[("commitments", 1), ("items", 1), ("items.shares", 1)];
     let footprint = |points, answer_bytes| Some(Footprint { points, answer_bytes });
-    table.add((IBE, "RecoverKeys"), Action::Recover, footprint(keys, G1_BYTES), recover_keys)?;
+    table.add((IBE, "RecoverKeys"), Action::Recover, footprint(keys, IDENTITY_KEY_BYTES), recover_keys)?;
     table.add((BLS, "RecoverSignatures"), Action::Public, footprint(signatures, POINT_BYTES), recover_signatures)
 }
 
@@ -34,11 +32,10 @@ fn recover_keys(api: &Api, call: &Call, request: v1::RecoverKeysRequest) -> Resu
     let v1::RecoverKeysRequest { parameters, items } = request;
     let entries = count_entries(api, items.iter().map(|item| item.shares.len()))?;
     let parameters = parameters.ok_or_else(|| bad_field("parameters is not set"))?;
-    let curve = Curve::Bls12_381;
-    api.after(call, (curve, api.ibe_validation(parameters)?), entries, move |api, call, parameters| {
+    api.validate_then(call, (KEY_CURVE, api.ibe_validation(parameters)?), entries, move |api, call, parameters| {
         let operation = api.engines.recover_keys(&parameters)?;
         let items = items.into_iter().map(|item| KeyShares { identity: item.identity, shares: shares(item.shares) });
-        let work = (Setup::Parameters(curve, parameters), operation);
+        let work = (Setup::Parameters(KEY_CURVE, parameters), operation);
         Ok(api.batch(call, work, items, |results| v1::RecoverKeysResponse { results }))
     })
 }
@@ -52,7 +49,7 @@ fn recover_signatures(api: &Api, call: &Call, request: v1::RecoverSignaturesRequ
         let operation = engines.recover_signatures(&suite, &commitments)?;
         Ok((Setup::Commitments(curve, suite.clone(), commitments.clone()), operation))
     })?;
-    let reply = api.after(call, (curve, validation), entries, move |api, call, (setup, operation)| {
+    let reply = api.validate_then(call, (curve, validation), entries, move |api, call, (setup, operation)| {
         let operation = Screened(Scheduled { name: call.operation, setup, operation });
         let items = items.into_iter().map(signature_shares);
         Ok(api.submit(call, curve, operation, items, |results| v1::RecoverSignaturesResponse { results }))
@@ -65,7 +62,7 @@ fn count_entries(api: &Api, shares: impl Iterator<Item = usize>) -> Result<usize
     let limit = api.limits.max_shares;
     let entries = shares.enumerate().map(|(index, count)| {
         if count > limit {
-            return Err(past_limit(format!("items[{index}] has {count} shares"), "limits.max_shares", limit));
+            return Err(Refusal::past_limit(format!("items[{index}] has {count} shares"), "limits.max_shares", limit));
         }
         Ok(1 + count)
     });

@@ -3,29 +3,27 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use pairingd_core::{Curve, Engines, ItemError, Operation, SecretKey, SetupError};
+use pairingd_core::{Engines, ItemError, Operation, SecretKey, SetupError};
 use pairingd_proto::v1::{self, signer_service_server::SERVICE_NAME as SIGNER};
 use prost::Message;
 
 use super::{
-    Api, Table,
+    Api, KEY_CURVE, Table,
     batch::Setup,
     fields,
     keys::{self, KeyUse, SameKey},
+    sizes::POINT_BYTES,
 };
 use crate::{
-    access::Action,
+    method::{Call, Footprint, Reply},
+    policy::Action,
     refusal::Refusal,
-    transport::{Call, Footprint, Reply},
 };
-
-/// A compressed point of G2, the larger group.
-const SIGNATURE_BYTES: usize = 96;
 
 type Signing = fn(&Engines, &Arc<SecretKey>) -> Result<Operation<Bytes, Result<Vec<u8>, ItemError>>, SetupError>;
 
 pub fn register(table: &mut Table) -> anyhow::Result<()> {
-    let signatures_for = |points| Some(Footprint { points, answer_bytes: SIGNATURE_BYTES });
+    let signatures_for = |points| Some(Footprint { points, answer_bytes: POINT_BYTES });
     table.add((SIGNER, "GetPublicKey"), Action::Public, None, get_public_key)?;
     table.add((SIGNER, "Sign"), Action::Sign, signatures_for(&[("messages", 1)]), sign)?;
     table.add((SIGNER, "BlindSign"), Action::BlindSign, signatures_for(&[("points", 1)]), blind_sign)
@@ -62,7 +60,7 @@ fn with_key<Response: Message + 'static>(
 ) -> Reply {
     // Only identities are granted one by one.
     api.use_key(call, KeyUse { key: key.unwrap_or_default(), items, recipient: None }, |key, _| {
-        let work = (Setup::Key(Curve::Bls12_381, SameKey(key.secret.clone())), signing(&api.engines, &key.secret)?);
+        let work = (Setup::Key(KEY_CURVE, SameKey(key.secret.clone())), signing(&api.engines, &key.secret)?);
         let (key, share_index) = (keys::key_ref(key), keys::share_index(key));
         Ok(api.batch(call, work, items.iter().cloned(), move |results| respond(key, results, share_index)))
     })

@@ -7,8 +7,8 @@ use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use tokio::{net::TcpListener, time::timeout};
 
-use super::{Transport, listener::accept, offload};
-use crate::refusal::Refusal;
+use super::{Transport, listener::accept};
+use crate::{method::offload, refusal::Refusal};
 
 /// Past this the oldest connection is cut, so that idle sockets cannot make a probe fail.
 const MAX_CONNECTIONS: usize = 64;

@@ -8,18 +8,18 @@ use tokio::time::{Instant, timeout_at};
 use tonic::body::Body;
 
 use super::{
-    Call, Method, Transport,
-    connection::Peer,
-    denied,
-    frame::{check_response_size, read_message},
+    Transport, denied,
     memory::{CALL_BYTES, Reservation},
-    offload,
+    peer::Peer,
+    request::read_message,
+    response::respond,
     scan::{Counts, scan},
     timeout,
 };
 use crate::{
     access::{Denied, Pass},
-    refusal::{Reason, Refusal},
+    method::{ANSWER_FRAMING_BYTES, Call, Method, check_response_size, offload},
+    refusal::Refusal,
     schedule::Caller,
     telemetry::CallRecord,
 };
@@ -30,8 +30,6 @@ const INLINE_BYTES: usize = 16 << 10;
 const ITEM_BYTES: usize = 512;
 /// The same for each entry of a list inside an item.
 const ENTRY_BYTES: usize = 64;
-/// The tags and lengths around each answer in a response.
-const ANSWER_FRAMING_BYTES: usize = 8;
 
 pub async fn answer(
     transport: &Transport,
@@ -78,10 +76,7 @@ async fn work(
         Some(deadline) if deadline < read_by => {
             timeout_at(deadline, reading).await.map_err(|_| Refusal::deadline_exceeded())
         }
-        _ => timeout_at(read_by, reading).await.map_err(|_| {
-            Refusal::new(Reason::SlowSender, "the request took too long to arrive")
-                .limit("limits.max_read_seconds", limits.max_read.as_secs_f64())
-        }),
+        _ => timeout_at(read_by, reading).await.map_err(|_| Refusal::slow_sender(limits.max_read)),
     }??;
 
     let call = Call { operation: method.name, pass, caller, deadline, max_response_bytes: limits.max_response_bytes };
@@ -104,7 +99,7 @@ async fn work(
     let frame = reply.frame.await?;
     record.curve = record.curve.or(frame.curve);
     memory.shrink_to(CALL_BYTES + frame.size());
-    Ok(frame.into_response((memory, in_progress, peer.begin_sending())))
+    Ok(respond(frame, (memory, in_progress, peer.begin_sending())))
 }
 
 /// Checks the credentials, and charges the call to whom they name. The outer error is overload.

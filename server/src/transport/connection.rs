@@ -1,19 +1,10 @@
 //! The life of one HTTP/2 connection. It ends with GOAWAY, and never before its calls are answered,
 //! unless the client stops taking the answers.
 
-use std::{
-    mem,
-    pin::pin,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::Duration,
-};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use hyper::{server::conn::http2, service::service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use parking_lot::Mutex;
 use tokio::{
     io::{self, AsyncRead, AsyncWrite, AsyncWriteExt},
     net::TcpStream,
@@ -21,9 +12,8 @@ use tokio::{
     time::{Instant, sleep, timeout, timeout_at},
 };
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
-use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 
-use super::{DRAIN_GRACE, Transport, memory::Holder, ration::Ration, seats::Seat};
+use super::{DRAIN_GRACE, Transport, peer::Peer, ration::Ration};
 use crate::{access::Remote, telemetry::Shed};
 
 /// High, so that under overload it is admission that answers, and calls do not pile up unseen in
@@ -41,53 +31,6 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// A connection, with TLS or without.
 trait Stream: AsyncRead + AsyncWrite + Unpin {}
 impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
-
-/// The client at the other end of a connection.
-pub struct Peer {
-    pub remote: Remote,
-    /// For its calls that have no principal.
-    pub seat: Seat,
-    /// For its health checks, its reflection and its denied calls.
-    pub lobby: Arc<Holder>,
-    calls: TaskTracker,
-    calls_begun: AtomicU64,
-    /// Cloned by each response that is made in the current period, until it has been sent.
-    unsent: Mutex<Arc<()>>,
-}
-
-impl Peer {
-    /// Keeps the connection open while the token lives.
-    pub fn begin_call(&self) -> TaskTrackerToken {
-        self.calls_begun.fetch_add(1, Ordering::Relaxed);
-        self.calls.token()
-    }
-
-    /// If the mark is still held one or two periods of `limits.max_read_seconds` later, the connection is cut.
-    pub fn begin_sending(&self) -> Arc<()> {
-        self.unsent.lock().clone()
-    }
-
-    async fn stops_reading(&self, period: Duration) {
-        loop {
-            let earlier = mem::take(&mut *self.unsent.lock());
-            sleep(period).await;
-            if Arc::strong_count(&earlier) > 1 {
-                return;
-            }
-        }
-    }
-
-    async fn stays_quiet_for(&self, duration: Duration) {
-        loop {
-            self.calls.wait().await;
-            let begun = self.calls_begun.load(Ordering::Relaxed);
-            sleep(duration).await;
-            if self.calls.is_empty() && self.calls_begun.load(Ordering::Relaxed) == begun {
-                return;
-            }
-        }
-    }
-}
 
 pub async fn serve(transport: &Arc<Transport>, stream: TcpStream) {
     let (Ok(()), Ok(address)) = (stream.set_nodelay(true), stream.peer_addr()) else { return };
@@ -128,16 +71,7 @@ async fn shake_hands(
 }
 
 async fn converse(transport: &Arc<Transport>, remote: Remote, mut stream: impl Stream) {
-    let peer = Arc::new(Peer {
-        remote,
-        seat: transport.seats.fresh(),
-        lobby: transport.lobby.holder(),
-        calls: TaskTracker::new(),
-        calls_begun: AtomicU64::new(0),
-        unsent: Mutex::default(),
-    });
-    // A tracker's `wait` ends only once it is closed; it still hands out tokens.
-    peer.calls.close();
+    let peer = Arc::new(Peer::new(remote, transport.seats.fresh(), transport.lobby.holder()));
     select! {
         () = speak_http2(transport, &peer, &mut stream) => {}
         () = peer.stops_reading(transport.limits.max_read) => return transport.metrics.shed(Shed::SlowSender),

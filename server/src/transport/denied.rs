@@ -6,12 +6,13 @@ use pairingd_proto::v1::KeyRef;
 use prost::Message;
 use tokio::time::{Duration, timeout};
 
-use super::{Method, Transport, connection::Peer, frame::read_message, memory::CALL_BYTES};
+use super::{Transport, memory::CALL_BYTES, peer::Peer, request::read_message};
 use crate::{
     access::{
         Denied,
         audit::{Decision, Record},
     },
+    method::Method,
     refusal::Refusal,
 };
 

@@ -8,18 +8,16 @@ pub mod admin;
 mod call;
 mod connection;
 mod denied;
-mod frame;
 mod listener;
 mod memory;
-mod method;
-mod offload;
+mod peer;
 mod ration;
+mod request;
+mod response;
 mod scan;
 mod seats;
-mod shape;
 mod standard;
 mod timeout;
-mod wiped;
 
 use std::{
     collections::HashMap,
@@ -34,17 +32,11 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tonic::{Status, body::Body};
 
-use self::{connection::Peer, memory::Ledger, seats::Seats, standard::StandardServices};
-pub use self::{
-    frame::{Frame, check_response_size},
-    method::{Call, Method, Reply},
-    offload::offload,
-    shape::{Contract, Footprint},
-};
+use self::{memory::Ledger, peer::Peer, seats::Seats, standard::StandardServices};
 use crate::{
     access::Gate,
     config::{Config, Limits},
-    refusal::{Reason, Refusal},
+    method::Method,
     schedule::Scheduler,
     telemetry::Metrics,
 };
@@ -127,12 +119,4 @@ fn not_grpc(request: &Request<Incoming>) -> Option<StatusCode> {
         return Some(StatusCode::UNSUPPORTED_MEDIA_TYPE);
     }
     (request.method() != http::Method::POST).then_some(StatusCode::METHOD_NOT_ALLOWED)
-}
-
-fn unreadable(message: impl Into<String>) -> Refusal {
-    Refusal::new(Reason::UnreadableRequest, message)
-}
-
-pub fn past_limit(message: impl Into<String>, setting: &'static str, value: usize) -> Refusal {
-    Refusal::new(Reason::LimitExceeded, message).limit(setting, value)
 }

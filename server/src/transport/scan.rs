@@ -3,13 +3,9 @@
 //! Two bytes on the wire can be a hundred in memory, so the counting comes first. It also finds what
 //! a decoder would skip in silence: an unknown field might have changed the verdict.
 
-use super::{
-    past_limit,
-    shape::{Content, Field, Role, Shape},
-    unreadable,
-};
 use crate::{
     config::Limits,
+    method::shape::{Content, Field, Role, Shape},
     refusal::{Reason, Refusal},
 };
 
@@ -40,7 +36,8 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     /// Recurses only as deep as the shape goes, whatever the bytes say.
     fn message(&mut self, mut bytes: &[u8], shape: &Shape) -> Result<(), Refusal> {
-        let broken = || unreadable(format!("the request is not protobuf: a {} is cut short or damaged", shape.name));
+        let broken =
+            || Refusal::unreadable(format!("the request is not protobuf: a {} is cut short or damaged", shape.name));
         while !bytes.is_empty() {
             let key = varint(&mut bytes).filter(|key| key >> 3 != 0).ok_or_else(broken)?;
             let (number, wire_type) = (key >> 3, key & 7);
@@ -61,7 +58,7 @@ impl Scanner<'_> {
                 (Content::Message(inner), LENGTH_DELIMITED) => {
                     self.message(delimited(&mut bytes).ok_or_else(broken)?, inner)?;
                 }
-                _ => return Err(unreadable(format!("{}.{} has the wrong wire type", shape.name, field.name))),
+                _ => return Err(Refusal::unreadable(format!("{}.{} has the wrong wire type", shape.name, field.name))),
             }
             self.count(field)?;
         }
@@ -75,7 +72,7 @@ impl Scanner<'_> {
         counts.other_entries += usize::from(field.role == Role::Entries && field.points == 0);
         counts.points += field.points;
         let too_many = |what: &str, setting, limit| {
-            Err(past_limit(format!("the request has more than {limit} {what}"), setting, limit))
+            Err(Refusal::past_limit(format!("the request has more than {limit} {what}"), setting, limit))
         };
         if counts.items > max_items {
             too_many("items", "limits.max_items", max_items)
@@ -115,7 +112,7 @@ mod tests {
     use rand::{RngExt, SeedableRng, rngs::StdRng};
 
     use super::*;
-    use crate::transport::Contract;
+    use crate::method::Contract;
 
     fn shape() -> Shape {
         let points = [("items", 1), ("items.public_keys", 1)];

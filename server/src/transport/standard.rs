@@ -14,9 +14,9 @@ use tonic_health::{
 };
 use tower_service::Service;
 
-use super::{Transport, connection::Peer, memory::CALL_BYTES};
+use super::{Transport, memory::CALL_BYTES, peer::Peer};
 use crate::{
-    access::Action,
+    policy::Action,
     refusal::{Reason, Refusal},
 };
 
@@ -88,7 +88,7 @@ impl StandardServices {
         };
         // These services read no header, and a stream may last for long.
         *request.headers_mut() = HeaderMap::new();
-        let late = |_| Refusal::new(Reason::SlowSender, "the request took too long to arrive");
+        let late = |_| Refusal::slow_sender(transport.limits.max_read);
         let Ok(response) = timeout(transport.limits.max_read, handler(request)).await.map_err(late)?;
         Ok(response.map(|body| match hyper::body::Body::is_end_stream(&body) {
             true => body,

@@ -5,13 +5,12 @@ use std::time::Duration;
 use http::HeaderMap;
 use tokio::time::Instant;
 
-use super::unreadable;
 use crate::refusal::Refusal;
 
 pub fn deadline(headers: &HeaderMap) -> Result<Option<Instant>, Refusal> {
     let Some(value) = headers.get("grpc-timeout") else { return Ok(None) };
     let timeout = parse(value.as_bytes())
-        .ok_or_else(|| unreadable("grpc-timeout must be up to eight digits and one of H, M, S, m, u, n"))?;
+        .ok_or_else(|| Refusal::unreadable("grpc-timeout must be up to eight digits and one of H, M, S, m, u, n"))?;
     Ok(Instant::now().checked_add(timeout))
 }
 

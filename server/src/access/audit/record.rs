@@ -7,10 +7,7 @@ use bytes::Bytes;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::{
-    access::{Action, Who},
-    refusal::Reason,
-};
+use crate::{access::Who, policy::Action, refusal::Reason};
 
 /// Listed only for a caller with some credential. What is granted is always listed in full.
 const MAX_REFUSED_ITEMS: usize = 16;

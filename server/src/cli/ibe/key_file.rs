@@ -10,8 +10,8 @@ use base64::{
 use bytes::Bytes;
 use zeroize::Zeroizing;
 
-use super::{read_small, source::is_standard, unbuffered};
-use crate::keyring::decode_text;
+use super::{MAX_TEXT_BYTES, source::is_standard, unbuffered};
+use crate::text_file;
 
 /// A compressed point of G1.
 const KEY_BYTES: usize = 48;
@@ -22,7 +22,8 @@ pub fn read(path: &Path) -> anyhow::Result<Bytes> {
     let file = if is_standard(Some(path)) { unbuffered(io::stdin()) } else { File::open(path) };
     // The name is left out, in case it is the key itself.
     let file = file.context("cannot open the key file (--key-file takes a file's name, never the key)")?;
-    Ok(Bytes::from_owner(read_small(file).and_then(|saved| parse(&saved)).context("cannot use the key file")?))
+    let saved = text_file::read_bytes(file, MAX_TEXT_BYTES).map_err(anyhow::Error::from);
+    Ok(Bytes::from_owner(saved.and_then(|saved| parse(&saved)).context("cannot use the key file")?))
 }
 
 /// The forms cannot be mistaken for each other: the first byte of a compressed point other than
@@ -31,7 +32,8 @@ fn parse(saved: &[u8]) -> anyhow::Result<Secret> {
     if let Some((key @ [0x80..=0xbf, ..], b"" | b"\n" | b"\r\n")) = saved.split_at_checked(KEY_BYTES) {
         return Ok(Zeroizing::new(key.to_vec()));
     }
-    let text = decode_text(saved).ok().with_context(|| format!("it is neither text nor a key's {KEY_BYTES} bytes"))?;
+    let text =
+        text_file::decode(saved).ok().with_context(|| format!("it is neither text nor a key's {KEY_BYTES} bytes"))?;
     let text = text.trim();
     ensure!(!text.is_empty(), "it is empty");
     let key = if text.starts_with('{') { beacon_signature(text)? } else { decode(text.trim_matches(['"', '\'']))? };

@@ -8,18 +8,17 @@ mod parameters;
 mod sink;
 mod source;
 
-use std::{
-    fs::File,
-    io::{self, Read, Write},
-    os::fd::AsFd,
-};
+use std::{fs::File, io, os::fd::AsFd};
 
-use anyhow::{Context, ensure};
 use clap::Subcommand;
 use pairingd_core::{Backend, Engines};
 use zeroize::Zeroizing;
 
-use crate::{envelope::CHUNK_BYTES, keyring::protect_secrets};
+use super::{hardening::protect_secrets, tell};
+use crate::envelope::CHUNK_BYTES;
+
+/// Of a key or of public parameters: room for the largest threshold's commitments, in UTF-16.
+const MAX_TEXT_BYTES: usize = 1 << 20;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -40,7 +39,7 @@ pub fn run(command: Command) -> anyhow::Result<()> {
 }
 
 fn prepare() -> anyhow::Result<Engines> {
-    protect_secrets().context("cannot turn core dumps off")?;
+    protect_secrets()?;
     Ok(Engines::new(Backend::detect(), 0)?)
 }
 
@@ -59,18 +58,4 @@ fn pump(
 /// A standard stream without the standard library's buffer, which nothing would wipe.
 fn unbuffered(stream: impl AsFd) -> io::Result<File> {
     Ok(stream.as_fd().try_clone_to_owned()?.into())
-}
-
-/// All of a key or of public parameters, in memory that is wiped.
-fn read_small(file: File) -> anyhow::Result<Zeroizing<Vec<u8>>> {
-    /// Room for the largest threshold's commitments, in UTF-16.
-    const MAX_BYTES: usize = 1 << 20;
-    let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_BYTES + 1));
-    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_BYTES, "it has more than {MAX_BYTES} bytes");
-    Ok(bytes)
-}
-
-fn tell(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
 }

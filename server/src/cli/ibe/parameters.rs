@@ -1,14 +1,14 @@
 //! Public parameters in JSON: from `pairingd keys public`, or a response to GetPublicParameters.
 
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use pairingd_core::{Engines, PublicParameters};
 use serde_json::Value;
 
-use super::{read_small, tell};
-use crate::keyring::decode_text;
+use super::{MAX_TEXT_BYTES, tell};
+use crate::text_file;
 
 const EXPECTED: &str = "expected what `pairingd keys public NAME` prints, or GetPublicParameters' response in JSON";
 
@@ -21,7 +21,7 @@ struct Fields {
 
 pub fn read(path: &Path, engines: &Engines) -> anyhow::Result<PublicParameters> {
     let read = || {
-        let text = decode_text(&read_small(File::open(path)?)?)?;
+        let text = text_file::read(path, MAX_TEXT_BYTES)?;
         let json: Value = serde_json::from_str(&text).with_context(|| format!("it is not JSON; {EXPECTED}"))?;
         let fields = if json.get("public_key").is_some() { of_keys_public(&json) } else { of_response(&json) }?;
         let parameters = engines.public_parameters(&fields.master_public_key, &fields.dst, &[])?;

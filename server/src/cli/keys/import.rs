@@ -7,7 +7,7 @@ use pairingd_core::{Purpose, SecretKey};
 use zeroize::Zeroizing;
 
 use super::{NewKey, add, keystore::Keystore, location::Location, note};
-use crate::keyring::{Source, read_secret_text};
+use crate::{keyring::Source, text_file};
 
 const MAX_FILE_BYTES: usize = 64 << 10;
 const FORMS: &str = "an EIP-2335 keystore, or a secret of 64 hex digits";
@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // By its path, since `io::stdin` would keep the secret in a buffer of its own.
     let path = if args.file.as_os_str() == "-" { "/dev/stdin".as_ref() } else { args.file.as_path() };
     let context = || format!("cannot import {}", path.display());
-    let text = read_secret_text(path, MAX_FILE_BYTES).with_context(context)?;
+    let text = text_file::read(path, MAX_FILE_BYTES).with_context(context)?;
     let is_keystore = text.contains(['{', '[']);
     let secret = if is_keystore { from_keystore(&text, args, purpose) } else { from_hex(&text, purpose) };
     add(&args.key.name, secret.with_context(context)?, &args.at)?;

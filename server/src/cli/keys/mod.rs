@@ -6,19 +6,14 @@ mod location;
 mod show;
 mod split;
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use pairingd_core::{Ciphersuite, Purpose, SecretKey};
 
 use self::location::{Location, new_passphrase};
-use super::say;
-use crate::keyring::{
-    EditError, Key, Keyring, Passphrase, PurposeName, Source, SuiteName, check_name, protect_secrets,
-};
+use super::{hardening::protect_secrets, say, tell};
+use crate::keyring::{EditError, Key, Keyring, Passphrase, PurposeName, Source, SuiteName, check_name};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -97,7 +92,7 @@ pub struct Versions {
 }
 
 pub fn run(command: Command) -> anyhow::Result<()> {
-    protect_secrets().context("cannot turn core dumps off")?;
+    protect_secrets()?;
     match command {
         Command::Generate { key, at } => add(&key.name, SecretKey::generate(key.purpose()?), &at),
         Command::Import(args) => import::run(&args),
@@ -175,5 +170,5 @@ impl NewKey {
 
 /// A remark for the operator, apart from the output.
 fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "note: {text}");
+    tell(&format!("note: {text}"));
 }

@@ -1,4 +1,10 @@
-//! What the transport needs of a served method, and what it hands to one.
+//! What the transport needs of a served method, and what it hands to one. `rpc` makes the methods and
+//! `transport` calls them, and neither knows the other.
+
+mod frame;
+mod offload;
+pub mod shape;
+mod wiped;
 
 use std::{pin::Pin, sync::Arc};
 
@@ -6,27 +12,25 @@ use bytes::Bytes;
 use prost::Message;
 use tokio::time::Instant;
 
-use super::{
-    Frame,
-    shape::{Contract, Footprint, Shape},
-    unreadable,
+use self::shape::Shape;
+pub use self::{
+    frame::{ANSWER_FRAMING_BYTES, Frame, PREFIX_BYTES, check_response_size},
+    offload::offload,
+    shape::{Contract, Footprint},
+    wiped::Wiped,
 };
-use crate::{
-    access::{Action, Pass},
-    refusal::Refusal,
-    schedule::Caller,
-};
+use crate::{access::Pass, policy::Action, refusal::Refusal, schedule::Caller};
 
 pub struct Method {
-    pub(super) service: &'static str,
-    pub(super) name: &'static str,
+    pub service: &'static str,
+    pub name: &'static str,
     /// "pairingd.v1.BlsService/Verify"
-    pub(super) full_name: String,
-    pub(super) action: Action,
-    pub(super) shape: Shape,
-    pub(super) answer_bytes: usize,
+    pub full_name: String,
+    pub action: Action,
+    pub shape: Shape,
+    pub answer_bytes: usize,
     /// Decodes a request that has passed the scan, and starts its work.
-    pub(super) start: Handler,
+    pub start: Handler,
 }
 
 type Handler = Box<dyn Fn(&Call, Bytes) -> Result<Reply, Refusal> + Send + Sync>;
@@ -45,6 +49,7 @@ pub struct Call {
 pub struct Reply {
     pub curve: Option<&'static str>,
     /// The size of the answers, where that depends on the items and so is not in the footprint.
+    /// Twice as much memory is reserved.
     pub answer_bytes: usize,
     pub frame: Pin<Box<dyn Future<Output = Result<Frame, Refusal>> + Send>>,
 }
@@ -66,7 +71,7 @@ impl Method {
             shape: contract.request_shape(service, name, footprint.points)?,
             answer_bytes: footprint.answer_bytes,
             start: Box::new(move |call, message| {
-                handler(call, Request::decode(message).map_err(|error| unreadable(error.to_string()))?)
+                handler(call, Request::decode(message).map_err(|error| Refusal::unreadable(error.to_string()))?)
             }),
         })
     }

@@ -3,8 +3,6 @@
 
 use std::{fmt, str::FromStr, time::SystemTime};
 
-use super::user::User;
-
 /// A pattern that must match the whole identity.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
@@ -46,11 +44,11 @@ impl Pattern {
         self.runs.iter().flatten().any(|part| matches!(part, Part::Claim(_)))
     }
 
-    /// `None` if it needs a claim that the user lacks: then it matches nothing.
-    pub fn bind<'a>(&'a self, user: Option<&'a User>, today: &'a Today) -> Option<Matcher<'a>> {
+    /// `claim` looks a user's claim up by its name. `None` if one is lacking: then nothing matches.
+    pub fn bind<'a>(&'a self, claim: impl Fn(&str) -> Option<&'a str>, today: &'a Today) -> Option<Matcher<'a>> {
         let piece = |part: &'a Part| match part {
             Part::Text(text) => Some(Piece::Exactly(text.as_bytes())),
-            Part::Claim(name) => Some(Piece::Exactly(user?.claim(name)?.as_bytes())),
+            Part::Claim(name) => Some(Piece::Exactly(claim(name)?.as_bytes())),
             Part::Day => Some(Piece::Until(&today.0.as_bytes()[..DAY_BYTES])),
             Part::Month => Some(Piece::Until(&today.0.as_bytes()[..MONTH_BYTES])),
         };
@@ -175,18 +173,17 @@ impl fmt::Display for Pattern {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
-
     use super::*;
 
-    fn matches_for(claims: Value, pattern: &str, identity: &[u8]) -> bool {
-        let (user, today) = (User::with_claims(claims), Today("2026-03-15".into()));
+    /// `id` is the user's only claim.
+    fn matches_for(id: Option<&str>, pattern: &str, identity: &[u8]) -> bool {
+        let today = Today("2026-03-15".into());
         let pattern: Pattern = pattern.parse().unwrap();
-        pattern.bind(Some(&user), &today).is_some_and(|matcher| matcher.matches(identity))
+        pattern.bind(|name| id.filter(|_| name == "id"), &today).is_some_and(|matcher| matcher.matches(identity))
     }
 
     fn matches(pattern: &str, identity: &str) -> bool {
-        matches_for(json!({}), pattern, identity.as_bytes())
+        matches_for(None, pattern, identity.as_bytes())
     }
 
     fn words(alphabet: &[u8], longest: u32) -> impl Iterator<Item = Vec<u8>> {
@@ -208,7 +205,7 @@ mod tests {
         let today = Today::now();
         for text in words(b"ab*", 5).skip(1) {
             let pattern: Pattern = str::from_utf8(&text).unwrap().parse().unwrap();
-            let matcher = pattern.bind(None, &today).unwrap();
+            let matcher = pattern.bind(|_| None, &today).unwrap();
             for identity in words(b"ab", 6) {
                 assert_eq!(matcher.matches(&identity), by_definition(&text, &identity), "{pattern} {identity:?}");
             }
@@ -231,11 +228,9 @@ mod tests {
 
     #[test]
     fn a_claim_is_taken_literally_or_not_at_all() {
-        assert!(matches_for(json!({"id": "*{day}"}), "{user.id}", b"*{day}"));
-        assert!(!matches_for(json!({"id": "*"}), "{user.id}", b"bob"));
-        for claims in [json!({}), json!({"id": ""}), json!({"id": 7}), json!({"id": ["7"]}), json!({"id": null})] {
-            assert!(!matches_for(claims, "*|{user.id}|*", b"||7|null|"));
-        }
+        assert!(matches_for(Some("*{day}"), "{user.id}", b"*{day}"));
+        assert!(!matches_for(Some("*"), "{user.id}", b"bob"));
+        assert!(!matches_for(None, "*|{user.id}|*", b"||7|null|"));
     }
 
     #[test]

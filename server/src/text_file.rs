@@ -1,4 +1,4 @@
-//! Reads a text file that may hold a secret, into buffers that never move and are wiped.
+//! Reads an operator's small files. Any may hold a secret, so the buffers never move and are wiped.
 
 use std::{
     fs::File,
@@ -9,21 +9,22 @@ use std::{
 use zeroize::Zeroizing;
 
 /// The text of a file or a pipe. Contents that cannot be used give `InvalidData`, and are never quoted.
-pub fn read_secret_text(path: &Path, max_bytes: usize) -> io::Result<Zeroizing<String>> {
-    decode_text(&read_bounded(File::open(path)?, max_bytes)?)
+pub fn read(path: &Path, max_bytes: usize) -> io::Result<Zeroizing<String>> {
+    decode(&read_bytes(File::open(path)?, max_bytes)?)
 }
 
 /// Takes UTF-8, or UTF-16 as Windows PowerShell writes it, and drops the byte order mark.
-pub fn decode_text(bytes: &[u8]) -> io::Result<Zeroizing<String>> {
-    let text = match bytes {
-        [0xff, 0xfe, units @ ..] => from_utf16(units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => from_utf16(units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, bytes @ ..] | bytes => str::from_utf8(bytes).ok().map(|text| Zeroizing::new(text.into())),
-    };
-    text.ok_or_else(|| io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text"))
+pub fn decode(bytes: &[u8]) -> io::Result<Zeroizing<String>> {
+    let damaged = || invalid("it is damaged UTF-16; save it as UTF-8".into());
+    match bytes {
+        [0xff, 0xfe, units @ ..] => from_utf16(units, u16::from_le_bytes).ok_or_else(damaged),
+        [0xfe, 0xff, units @ ..] => from_utf16(units, u16::from_be_bytes).ok_or_else(damaged),
+        [0xef, 0xbb, 0xbf, bytes @ ..] | bytes => from_utf8(bytes),
+    }
 }
 
-fn read_bounded(mut file: File, max_bytes: usize) -> io::Result<Zeroizing<Vec<u8>>> {
+/// All of a file or a pipe, which is read no further than shows it to be too long.
+pub fn read_bytes(mut file: File, max_bytes: usize) -> io::Result<Zeroizing<Vec<u8>>> {
     let (mut buffer, mut filled) = (Zeroizing::new(vec![0; 4096]), 0);
     while filled <= max_bytes {
         if filled == buffer.len() {
@@ -42,7 +43,15 @@ fn read_bounded(mut file: File, max_bytes: usize) -> io::Result<Zeroizing<Vec<u8
             Err(error) => return Err(error),
         }
     }
-    Err(io::Error::new(ErrorKind::InvalidData, format!("it is longer than {max_bytes} bytes")))
+    Err(invalid(format!("it is longer than {max_bytes} bytes")))
+}
+
+fn from_utf8(bytes: &[u8]) -> io::Result<Zeroizing<String>> {
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+    })?;
+    Ok(Zeroizing::new(text.into()))
 }
 
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<Zeroizing<String>> {
@@ -53,4 +62,8 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<Zeroizing<String
         text.push(character.ok()?);
     }
     Some(text)
+}
+
+fn invalid(problem: String) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, problem)
 }

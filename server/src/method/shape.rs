@@ -53,7 +53,7 @@ impl Contract {
         Ok(Self(FileDescriptorSet::decode(pairingd_proto::FILE_DESCRIPTOR_SET)?))
     }
 
-    pub(super) fn request_shape(&self, service: &str, method: &str, points: &[(&str, usize)]) -> anyhow::Result<Shape> {
+    pub fn request_shape(&self, service: &str, method: &str, points: &[(&str, usize)]) -> anyhow::Result<Shape> {
         let service = self.find(service, |file| &file.service, |service| service.name())?;
         let method = service.method.iter().find(|candidate| candidate.name() == method);
         let mut unused = points.to_vec();
@@ -76,6 +76,7 @@ impl Contract {
     ) -> anyhow::Result<Field> {
         let path = format!("{prefix}{}", field.name());
         let role = match field.label() {
+            // The commitments of `RecoverSignatures` stand beside its items, and all of those share them.
             Label::Repeated if prefix.is_empty() && path != "commitments" => Role::Items,
             Label::Repeated => Role::Entries,
             _ => Role::Single,

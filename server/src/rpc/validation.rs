@@ -10,9 +10,9 @@ use pairingd_proto::v1;
 
 use super::{Api, curve_label, fields::bad_field};
 use crate::{
+    method::{Call, Reply, offload},
     refusal::Refusal,
     schedule::{Operation, Pending, Step},
-    transport::{Call, Reply, offload, past_limit},
 };
 
 /// The label of this stage's metrics.
@@ -40,7 +40,7 @@ impl Api {
     ) -> Result<Validation<T>, Refusal> {
         let limit = self.limits.max_threshold;
         if commitments > limit {
-            return Err(past_limit(
+            return Err(Refusal::past_limit(
                 format!("the request has {commitments} commitments"),
                 "limits.max_threshold",
                 limit,
@@ -60,7 +60,7 @@ impl Api {
     }
 
     /// Goes on with `submit` once the validation has passed. It may take time in proportion to `entries`.
-    pub(super) fn after<T: Send + 'static>(
+    pub(super) fn validate_then<T: Send + 'static>(
         &self,
         call: &Call,
         (curve, validation): (Curve, Validation<T>),
@@ -81,7 +81,7 @@ impl Api {
         call.caller.submit(Validate(self.engines.clone(), PhantomData), [Priced(cost, check)], call.deadline)
     }
 
-    /// Likewise for a validation that has been queued.
+    /// As [`Self::validate_then`], for a validation that has been queued.
     pub(super) fn once_valid<T: Send + 'static>(
         &self,
         call: &Call,

@@ -1,0 +1,67 @@
+//! The principal that a client's certificate names.
+
+use std::{net::SocketAddr, sync::Arc};
+
+use parking_lot::Mutex;
+use rustls::{
+    pki_types::{CertificateDer, UnixTime},
+    server::danger::ClientCertVerifier,
+};
+
+use super::tls::Tls;
+use crate::{
+    policy::{ANONYMOUS, MAX_PRINCIPAL_BYTES},
+    refusal::{Reason, Refusal},
+};
+
+/// The other end of a connection.
+pub struct Remote {
+    pub address: SocketAddr,
+    /// The client's certificate and its intermediates. The handshake has proved that it holds the key.
+    chain: Vec<CertificateDer<'static>>,
+    checked: Mutex<Option<Checked>>,
+}
+
+/// A check of the chain, which holds for the rest of its second.
+struct Checked {
+    second: u64,
+    verifier: Arc<dyn ClientCertVerifier>,
+    principal: Result<Arc<str>, &'static str>,
+}
+
+impl Remote {
+    pub fn new(address: SocketAddr, chain: &[CertificateDer<'static>]) -> Self {
+        Self { address, chain: chain.into(), checked: Mutex::new(None) }
+    }
+
+    /// The chain is checked again here, since a connection can outlive a certificate or its authority.
+    pub(super) fn principal(&self, tls: Option<&Tls>) -> Result<Option<Arc<str>>, Refusal> {
+        let (Some((leaf, intermediates)), Some(verifier)) =
+            (self.chain.split_first(), tls.and_then(|tls| tls.verifier.as_ref()))
+        else {
+            return Ok(None);
+        };
+        let (now, mut checked) = (UnixTime::now(), self.checked.lock());
+        checked.take_if(|checked| checked.second != now.as_secs() || !Arc::ptr_eq(&checked.verifier, verifier));
+        let checked = checked.get_or_insert_with(|| {
+            let verified = verifier.verify_client_cert(leaf, intermediates, now);
+            let principal = verified.map_err(|_| "has expired or is no longer trusted").and_then(|_| name_in(leaf));
+            Checked { second: now.as_secs(), verifier: verifier.clone(), principal }
+        });
+        let refusal = |problem| Refusal::new(Reason::BadCertificate, format!("the client certificate {problem}"));
+        checked.principal.clone().map(Some).map_err(refusal)
+    }
+}
+
+fn name_in(certificate: &CertificateDer) -> Result<Arc<str>, &'static str> {
+    let certificate = webpki::EndEntityCert::try_from(certificate).map_err(|_| "is not X.509")?;
+    // The library checks only that it is text, which could pose as a DNS name.
+    if certificate.valid_uri_names().any(|uri| !uri.contains(':')) {
+        return Err("has a URI with no scheme");
+    }
+    match certificate.valid_uri_names().chain(certificate.valid_dns_names()).next() {
+        None => Err("has no URI or DNS name among its subject alternative names"),
+        Some(name) if name == ANONYMOUS || name.len() > MAX_PRINCIPAL_BYTES => Err("has a name that no principal can"),
+        Some(name) => Ok(name.into()),
+    }
+}

@@ -1,0 +1,14 @@
+//! The terms in which a grant is written. `config` reads them, and `access` enforces them.
+
+mod action;
+mod pattern;
+
+pub use self::{
+    action::Action,
+    pattern::{Matcher, Pattern, Today},
+};
+
+/// The principal of a caller with no credentials. No token or certificate can have this name.
+pub const ANONYMOUS: &str = "anonymous";
+/// The longest SPIFFE ID.
+pub const MAX_PRINCIPAL_BYTES: usize = 2048;

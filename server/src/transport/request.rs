@@ -1,0 +1,53 @@
+//! The body of a unary request in gRPC's framing: a flag, a length, and one message.
+
+use bytes::{Buf, BufMut, Bytes};
+use http_body_util::BodyExt;
+use hyper::body::Incoming;
+
+use super::memory::Reservation;
+use crate::{
+    method::{PREFIX_BYTES, Wiped},
+    refusal::{Reason, Refusal},
+};
+
+/// Reads the one message of a request. Memory is reserved as bytes arrive, so that announcing a
+/// large message and sending none of it takes nothing from other callers.
+pub async fn read_message(mut body: Incoming, max_bytes: usize, memory: &mut Reservation) -> Result<Bytes, Refusal> {
+    let (mut prefix, mut prefix_filled) = ([0; PREFIX_BYTES], 0);
+    let mut message = Wiped::default();
+    while let Some(frame) = body.frame().await {
+        let frame = frame.map_err(|_| Refusal::new(Reason::Cancelled, "the request broke off"))?;
+        let Ok(mut data) = frame.into_data() else { continue };
+
+        let count = data.len().min(PREFIX_BYTES - prefix_filled);
+        data.copy_to_slice(&mut prefix[prefix_filled..][..count]);
+        prefix_filled += count;
+        if prefix_filled < PREFIX_BYTES {
+            continue;
+        }
+        let (length, needed) = (announced_length(prefix, max_bytes)?, message.as_ref().len() + data.len());
+        if needed > length {
+            return Err(Refusal::unreadable("the call has more than one request message"));
+        }
+        if needed > message.capacity() {
+            let capacity = (4 * needed).min(length);
+            memory.grow(capacity - message.capacity())?;
+            message.grow_to(capacity);
+        }
+        message.room().put(data);
+    }
+    if prefix_filled < PREFIX_BYTES || message.as_ref().len() < announced_length(prefix, max_bytes)? {
+        return Err(Refusal::unreadable("the request ended before its message did"));
+    }
+    Ok(Bytes::from_owner(message))
+}
+
+fn announced_length([flag, length @ ..]: [u8; PREFIX_BYTES], max_bytes: usize) -> Result<usize, Refusal> {
+    let length = u32::from_be_bytes(length) as usize;
+    match flag {
+        0 if length <= max_bytes => Ok(length),
+        0 => Err(Refusal::past_limit(format!("the request has {length} bytes"), "limits.max_request_bytes", max_bytes)),
+        1 => Err(Refusal::new(Reason::Unimplemented, "compressed requests are not served; turn compression off")),
+        _ => Err(Refusal::unreadable("the request does not start with a gRPC frame")),
+    }
+}

@@ -1,0 +1,51 @@
+//! The HTTP/2 response to a call that has succeeded.
+
+use std::{
+    convert::Infallible,
+    pin::Pin,
+    task::{Context, Poll},
+};
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderName, HeaderValue, Response, header::CONTENT_TYPE};
+use hyper::body;
+use tonic::body::Body;
+
+use crate::method::Frame;
+
+/// `guards` are dropped when HTTP/2 has written the last byte or given up, which for a client
+/// that reads slowly is long after the body has been taken.
+pub fn respond(frame: Frame, guards: impl Send + 'static) -> Response<Body> {
+    let message = Bytes::from_owner(Guarded { frame, _guards: guards });
+    let mut response = Response::new(Body::new(Success { message: Some(message) }));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+    response
+}
+
+struct Guarded<G> {
+    frame: Frame,
+    _guards: G,
+}
+
+impl<G> AsRef<[u8]> for Guarded<G> {
+    fn as_ref(&self) -> &[u8] {
+        self.frame.as_ref()
+    }
+}
+
+/// The message, then trailers that say OK. Trailers end a body, so it is not polled after them.
+struct Success {
+    message: Option<Bytes>,
+}
+
+impl body::Body for Success {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<Option<Result<body::Frame<Bytes>, Infallible>>> {
+        let trailers =
+            || HeaderMap::from_iter([(HeaderName::from_static("grpc-status"), HeaderValue::from_static("0"))]);
+        let frame = self.message.take().map_or_else(|| body::Frame::trailers(trailers()), body::Frame::data);
+        Poll::Ready(Some(Ok(frame)))
+    }
+}
