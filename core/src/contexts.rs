@@ -10,10 +10,10 @@ use pairingd_curves::curve::{
 use pairingd_curves::engine::Engine;
 use pairingd_vector::Kind;
 
-use crate::answer::SetupError;
 use crate::backend::Backend;
 use crate::scheme::Context;
 use crate::scheme::cache::KeyCache;
+use crate::setup::SetupError;
 
 type Made<C> = Result<Arc<Context<C>>, SetupError>;
 

@@ -9,7 +9,7 @@
 //! use pairingd_core::*;
 //!
 //! let engines = Engines::new(Backend::detect(), 0)?;
-//! let master = Arc::new(SecretKey::generate(Purpose::Ibe));
+//! let master = Arc::new(SecretKey::generate(Purpose::Ibe)?);
 //! let key = engines.extract_keys(&master)?.answer(vec!["alice".into()]).remove(0)?;
 //!
 //! // An identity's key is the master key's BLS signature on that identity.
@@ -23,32 +23,62 @@
 //! assert_eq!(verdicts, [Verdict::Valid, Verdict::Invalid]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Engines`] makes an [`Operation`] from what a batch shares, or refuses with a [`SetupError`]. The
+//! operation answers each item by itself: with a [`Verdict`], a value or an [`ItemError`]. Each family
+//! has an example:
+//!
+//! | family | operations |
+//! | --- | --- |
+//! | [Pairings](Engines#pairings) | Products of pairings on five curves: whether they are one, and their values |
+//! | [BLS](Engines#bls-signatures) | Signing, blind signing, aggregation and verification |
+//! | [IBE](Engines#identity-based-encryption) | Key extraction, encryption and decryption |
+//! | [Threshold](Engines#threshold-recovery) | Signatures and identity keys from their shares |
+//! | [Groups](Engines#groups) | Linear combinations, hashing to a curve, and conversion between encodings |
+//! | [Groth16](Engines::verify_groth16) | Proofs in the files of snarkjs, gnark and arkworks |
+//! | [KZG](Engines::verify_kzg) | Openings of polynomial commitments |
+//!
+//! # Stability
+//!
+//! What these pages show only grows. Types marked `non_exhaustive` may gain variants or fields; the
+//! others, which include all items, will not. The only types of other libraries in the API are
+//! [`Bytes`] and [`Zeroizing`], both of version 1.
+//!
+//! Not promised are the wording of errors, the feature `emulation`, and the hidden module `unstable`,
+//! which serves pairingd's own server.
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 
 mod answer;
 mod backend;
 mod batch;
-#[doc(hidden)]
-pub mod bench;
 mod contexts;
 mod encoding;
 mod engines;
+mod names;
 mod operation;
 mod scheme;
+mod setup;
+#[doc(hidden)]
+pub mod unstable;
 
-pub use answer::{ItemError, Reason, SetupError, Verdict};
+#[doc(no_inline)]
+pub use {bytes::Bytes, zeroize::Zeroizing};
+
+pub use answer::{ItemError, Reason, Verdict};
 pub use backend::Backend;
 pub use encoding::Encoding;
 pub use engines::{Engines, Stats};
-pub use operation::{Operation, Part, Step, Unit};
-pub use pairingd_curves::curve::Curve;
-pub use pairingd_curves::secret::SecretBytes;
+pub use names::{Group, HashSuite};
+pub use operation::Operation;
+#[doc(inline)]
+pub use pairingd_curves::{curve::Curve, secret::SecretBytes};
 pub use scheme::bls::{AggregateSignature, Ciphersuite, MultiSignature, PossessionProof, SignedMessage, Suite};
-pub use scheme::groth16::{CommitmentHash, Groth16Format, Groth16Key, Groth16Proof, Groth16Verifier, OpenedKey};
-pub use scheme::group::{CurveParameters, Group, HashSuite, LinearCombination};
-pub use scheme::ibe::{Ciphertext, Plaintext, PublicParameters};
+pub use scheme::groth16::{CommitmentHash, Groth16Format, Groth16Key, Groth16Proof};
+pub use scheme::group::{CurveParameters, LinearCombination};
+pub use scheme::ibe::{Ciphertext, KeyShares, Plaintext, PublicParameters};
 pub use scheme::key::{Purpose, SecretKey, Sharing};
 pub use scheme::kzg::KzgOpening;
 pub use scheme::pairing::Pair;
-pub use scheme::threshold::{KeyShares, Recovery, Share, SignatureShares, Signed};
+pub use scheme::threshold::{Recovery, Share, SignatureShares, Signed};
+pub use setup::SetupError;

@@ -7,7 +7,7 @@ use pairingd_curves::curve::PairingCurve;
 use pairingd_curves::engine::Engine;
 use pairingd_vector::Kind;
 
-use crate::answer::SetupError;
+use crate::setup::SetupError;
 
 /// The arithmetic that does the work. All give the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,7 +10,6 @@ pub use error::{Fault, GtError, PointError};
 pub use hint::Suspicions;
 pub use point::{Parsed, is_ambiguous};
 
-use crate::answer::SetupError;
 use layout::{Layout, Size};
 use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Coefficients, Coordinates, Curve, Group, Gt, PairingCurve, Sign};
@@ -56,22 +55,8 @@ impl Encoding {
         }
     }
 
-    /// Refuses a curve that the encoding does not exist on, with the combinations that do.
-    pub fn require_on(self, curve: Curve) -> Result<(), SetupError> {
-        if self.exists_on(curve) { Ok(()) } else { Err(SetupError::NoSuchEncoding { encoding: self, curve }) }
-    }
-
-    fn all_on(curve: Curve) -> impl Iterator<Item = Self> {
+    pub(crate) fn all_on(curve: Curve) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |encoding| encoding.exists_on(curve))
-    }
-
-    /// The encodings of each curve, for people.
-    pub(crate) fn combinations() -> String {
-        let of_curve = |&curve: &Curve| {
-            let names: Vec<_> = Self::all_on(curve).map(Self::name).collect();
-            format!("{} has {}", curve.name(), names.join(", "))
-        };
-        Curve::ALL.iter().map(of_curve).collect::<Vec<_>>().join("; ")
     }
 
     pub(crate) fn parse<G: Group>(self, bytes: &[u8]) -> Result<Parsed<G>, Fault> {

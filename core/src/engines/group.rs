@@ -5,15 +5,16 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::{Encoded, Engines, Setup};
-use crate::answer::{ItemError, Reason, SetupError};
+use crate::answer::{ItemError, Reason};
 use crate::contexts::on_curve;
 use crate::encoding::Encoding;
+use crate::names::{Group, HashSuite};
 use crate::operation::Operation;
 use crate::scheme::Context;
 use crate::scheme::group::{
-    ConvertPoints, CurveParameters, Group, HashSuite, HashToCurve, LinearCombination, MultiScalarMultiply, Points,
-    Target,
+    ConvertPoints, CurveParameters, HashToCurve, LinearCombination, MultiScalarMultiply, Points, Target,
 };
+use crate::setup::SetupError;
 use pairingd_curves::curve::{Curve, PairingCurve};
 
 /// Evaluates `$body` with one of the fifteen groups, as [`on_curve`] does with a curve.
@@ -36,6 +37,23 @@ macro_rules! on_group {
     };
 }
 
+/// # Groups
+///
+/// ```
+/// use pairingd_core::{Backend, Bytes, Curve, Encoding, Engines, Group, HashSuite, LinearCombination};
+///
+/// let engines = Engines::new(Backend::detect(), 0)?;
+/// let (curve, encoding) = (Curve::Bls12_381, Encoding::Zcash);
+/// let hash = engines.hash_to_curve(curve, encoding, Group::G1, HashSuite::Sha256Sswu, b"MY-APP-V1")?;
+/// let point = Bytes::from(hash.answer(vec!["a message".into()]).remove(0)?);
+///
+/// let sums = engines.multi_scalar_multiply(curve, encoding, Group::G1)?.answer(vec![
+///     LinearCombination { points: vec![point.clone()], scalars: vec![vec![3].into()] },
+///     LinearCombination { points: vec![point; 3], scalars: Vec::new() },
+/// ]);
+/// assert_eq!(sums[0].clone()?, sums[1].clone()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 impl Engines {
     /// The value of each linear combination. Its time depends on the scalars, so they must be public.
     pub fn multi_scalar_multiply(

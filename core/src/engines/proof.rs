@@ -1,19 +1,47 @@
 //! The operations that check proofs.
 
-use std::time::Duration;
-
-use super::{Engines, Setup};
-use crate::answer::{SetupError, Verdict};
+use super::{Engines, Preparation, Setup};
+use crate::answer::Verdict;
 use crate::contexts::on_curve;
 use crate::encoding::Encoding;
 use crate::operation::Operation;
-use crate::scheme::groth16::{self, Groth16Key, Groth16Proof, Groth16Verifier, OpenedKey};
+use crate::scheme::groth16::{Groth16Key, Groth16Proof, Groth16Verifier};
 use crate::scheme::kzg::{self, KzgOpening, VerifyKzg};
+use crate::setup::SetupError;
 use pairingd_curves::curve::Curve;
 
+/// # Proofs
 impl Engines {
     /// Whether each Groth16 proof holds for its public inputs. Unless the key is in the cache, it is
     /// validated here, at the cost of a pairing and of a point for each input.
+    ///
+    /// ```
+    /// # use pairingd_core::{Encoding, Group, LinearCombination};
+    /// use pairingd_core::{Backend, Curve, Engines, Groth16Format, Groth16Key, Groth16Proof, Verdict};
+    ///
+    /// let engines = Engines::new(Backend::detect(), 1 << 20)?;
+    /// # let multiple = |group, k: u8| {
+    /// #     let generators = engines.curve_parameters(Curve::Bn254, Encoding::Arkworks).unwrap();
+    /// #     let point = if group == Group::G1 { generators.g1_generator } else { generators.g2_generator };
+    /// #     let item = LinearCombination { points: vec![point.into()], scalars: vec![vec![k].into()] };
+    /// #     let multiply = engines.multi_scalar_multiply(Curve::Bn254, Encoding::Arkworks, group).unwrap();
+    /// #     multiply.answer(vec![item]).remove(0).unwrap()
+    /// # };
+    /// # let (g1, g2) = (|k| multiple(Group::G1, k), |k| multiple(Group::G2, k));
+    /// # // With the setup's secrets known, a proof is a solution of 8·41 = 2·3 + (11 + 13·4)·5 + 1·7.
+    /// # let key_file = [g1(2), g2(3), g2(5), g2(7), 2_u64.to_le_bytes().to_vec(), g1(11), g1(13)].concat();
+    /// # let proof_file = [g1(8), g2(41), g1(1)].concat();
+    /// // The files are as ark-groth16 writes them, for a proof whose one public input is 4.
+    /// let key = Groth16Key::new(Groth16Format::Arkworks, Some(Curve::Bn254), key_file.into());
+    /// let claim = |input: u8| Groth16Proof {
+    ///     proof: proof_file.clone().into(),
+    ///     public_inputs: vec![vec![input].into()],
+    ///     ..Groth16Proof::default()
+    /// };
+    /// let verdicts = engines.verify_groth16(&key)?.answer(vec![claim(4), claim(5)]);
+    /// assert_eq!(verdicts, [Verdict::Valid, Verdict::Invalid]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn verify_groth16(&self, key: &Groth16Key) -> Setup<Groth16Proof, Verdict> {
         match self.open_groth16_key(key)?.verifier {
             Groth16Verifier::Ready(operation) => Ok(operation),
@@ -21,36 +49,30 @@ impl Engines {
         }
     }
 
-    /// The first step of [`verify_groth16`](Self::verify_groth16), for schedulers. It does no curve
-    /// arithmetic, and takes time in proportion to the key's file at most.
-    pub fn open_groth16_key(&self, key: &Groth16Key) -> Result<OpenedKey, SetupError> {
-        self.cached_groth16_key(key).unwrap_or_else(|| self.read_groth16_key(key))
-    }
-
-    /// The half of [`open_groth16_key`](Self::open_groth16_key) that takes no time: it looks in the cache.
-    pub fn cached_groth16_key(&self, key: &Groth16Key) -> Option<Result<OpenedKey, SetupError>> {
-        let prepared = self.contexts.keys.prepared(&key.digest())?;
-        let open = || on_curve!(self.contexts, prepared.curve, |context| groth16::from_cache(context, key, &prepared));
-        Some(open())
-    }
-
-    /// The other half, which takes [`Groth16Key::cost_of_reading`].
-    pub fn read_groth16_key(&self, key: &Groth16Key) -> Result<OpenedKey, SetupError> {
-        let file = key.read()?;
-        on_curve!(self.contexts, file.curve, |context| Ok(groth16::from_file(context, key, file)))
-    }
-
-    /// An estimate of the time to validate that many points of G2 with no others to fill the lanes,
-    /// as for a KZG setup or a list of commitments.
-    pub fn cost_of_validating(&self, curve: Curve, points: usize) -> Result<Duration, SetupError> {
-        on_curve!(self.contexts, curve, |context| {
-            let lanes = points.next_multiple_of(context.engine.pairing.width());
-            Ok(context.engine.g2.costs().validate.saturating_mul(lanes.try_into().unwrap_or(u32::MAX)))
-        })
-    }
-
     /// Whether each KZG opening holds under the setup whose secret times the generator of G2 is
     /// `tau_g2`. That point is validated here, at the cost of a public key.
+    ///
+    /// ```
+    /// # use pairingd_core::{Group, LinearCombination};
+    /// use pairingd_core::{Backend, Bytes, Curve, Encoding, Engines, KzgOpening, Verdict};
+    ///
+    /// let engines = Engines::new(Backend::detect(), 0)?;
+    /// # let multiple = |group, k: u8| {
+    /// #     let generators = engines.curve_parameters(Curve::Bn254, Encoding::Arkworks).unwrap();
+    /// #     let point = if group == Group::G1 { generators.g1_generator } else { generators.g2_generator };
+    /// #     let item = LinearCombination { points: vec![point.into()], scalars: vec![vec![k].into()] };
+    /// #     let multiply = engines.multi_scalar_multiply(Curve::Bn254, Encoding::Arkworks, group).unwrap();
+    /// #     multiply.answer(vec![item]).remove(0).unwrap()
+    /// # };
+    /// # let (g1, g2) = (|k| multiple(Group::G1, k), |k| multiple(Group::G2, k));
+    /// // g1(k) and g2(k) are k times a generator. In this toy setup τ = 5, and p(X) = 3X + 2 has p(4) = 14.
+    /// let (tau_g2, commitment, proof) = (g2(5), Bytes::from(g1(17)), Bytes::from(g1(3)));
+    /// let scalar = |value: u8| Bytes::from([&[0; 31][..], &[value]].concat());
+    /// let claim = |y| KzgOpening { commitment: commitment.clone(), z: scalar(4), y: scalar(y), proof: proof.clone() };
+    /// let verdicts = engines.verify_kzg(Curve::Bn254, Encoding::Arkworks, &tau_g2)?.answer(vec![claim(14), claim(15)]);
+    /// assert_eq!(verdicts, [Verdict::Valid, Verdict::Invalid]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn verify_kzg(&self, curve: Curve, encoding: Encoding, tau_g2: &[u8]) -> Setup<KzgOpening, Verdict> {
         if curve == Curve::Fp254Bnb {
             return Err(SetupError::NoProofsOnCurve(curve));
@@ -59,7 +81,7 @@ impl Engines {
         on_curve!(self.contexts, curve, |context| Ok(Operation::new(VerifyKzg::decode(context, encoding, tau_g2)?)))
     }
 
-    /// Likewise under the setup of EIP-4844, on BLS12-381.
+    /// Whether each KZG opening holds under the setup of EIP-4844, on BLS12-381.
     pub fn verify_ethereum_kzg(&self, encoding: Encoding) -> Setup<KzgOpening, Verdict> {
         encoding.require_on(Curve::Bls12_381)?;
         Ok(Operation::new(VerifyKzg::new(self.bls12_381.clone(), encoding, kzg::ETHEREUM)))

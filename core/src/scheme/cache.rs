@@ -11,8 +11,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 use indexmap::{Equivalent, IndexMap};
 use smallvec::SmallVec;
 
-use super::decode::Decoded;
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, PointError};
 use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Curve, Group};
 
@@ -97,8 +96,8 @@ impl KeyCache {
         &self,
         encoding: Encoding,
         keys: &[&[u8]],
-        decode: impl FnOnce(&[&[u8]]) -> Vec<Decoded<G>>,
-    ) -> Vec<Decoded<G>> {
+        decode: impl FnOnce(&[&[u8]]) -> Vec<Result<Affine<G>, PointError>>,
+    ) -> Vec<Result<Affine<G>, PointError>> {
         if self.max_bytes == 0 {
             return decode(keys);
         }

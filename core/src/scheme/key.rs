@@ -7,9 +7,9 @@ use super::bls::{Ciphersuite, MinPk, MinSig, Variant};
 use super::decode::Decoder;
 use super::hash::{self, Tag};
 use super::threshold::{Commitments, Polynomial};
-use crate::answer::SetupError;
 use crate::batch;
 use crate::encoding::Encoding;
+use crate::setup::SetupError;
 use pairingd_curves::curve::bls12_381::{Bls12_381, G1};
 use pairingd_curves::curve::{Affine, ConstantTime, Curve, Group};
 use pairingd_curves::engine::Engine;
@@ -68,7 +68,8 @@ impl Purpose {
     }
 }
 
-/// A secret scalar with one purpose. It is wiped when dropped.
+/// A secret scalar with one purpose. It is wiped when dropped. Keys are on BLS12-381, and a purpose
+/// whose suite is on another curve is refused.
 pub struct SecretKey {
     pub(super) secret: Secret,
     purpose: Purpose,
@@ -94,13 +95,9 @@ impl SecretKey {
     const MAX_SHARES: usize = 1024;
 
     /// A fresh key from the operating system's generator.
-    ///
-    /// # Panics
-    ///
-    /// If the purpose's suite is not on BLS12-381.
-    pub fn generate(purpose: Purpose) -> Self {
-        purpose.require_keys().expect("a purpose on BLS12-381");
-        wiping_stack(|| Self::whole(purpose, Secret::random::<G1>()))
+    pub fn generate(purpose: Purpose) -> Result<Self, SetupError> {
+        purpose.require_keys()?;
+        Ok(wiping_stack(|| Self::whole(purpose, Secret::random::<G1>())))
     }
 
     /// The key with this big-endian secret.
@@ -111,12 +108,8 @@ impl SecretKey {
 
     /// The same key for the same purpose and seed, in every release. It is as easy to guess as the
     /// seed, so it is for test fixtures.
-    ///
-    /// # Panics
-    ///
-    /// If the purpose's suite is not on BLS12-381.
-    pub fn from_seed(purpose: Purpose, seed: &[u8]) -> Self {
-        purpose.require_keys().expect("a purpose on BLS12-381");
+    pub fn from_seed(purpose: Purpose, seed: &[u8]) -> Result<Self, SetupError> {
+        purpose.require_keys()?;
         let labels = [b"pairingd seeded key v1", purpose.name().as_bytes(), &purpose.dst()];
         let hash = labels.iter().fold(Sha256::new(), |hash, label| hash.chain_update(label).chain_update([0]));
         let (hash, mut counter) = (hash.chain_update(Sha256::digest(seed)), 0_u32);
@@ -124,7 +117,7 @@ impl SecretKey {
             if let Ok(key) =
                 Self::from_bytes(purpose, &hash.clone().chain_update(counter.to_be_bytes()).finalize().into())
             {
-                return key;
+                return Ok(key);
             }
             counter += 1;
         }

@@ -100,7 +100,7 @@ impl<C: PairingCurve> Scheme for VerifyKzg<C> {
                 ],
                 equals: None,
             });
-            self.context.hold(&equations.collect::<Vec<_>>())
+            self.context.check_linear(&equations.collect::<Vec<_>>())
         });
         holds.into_iter().map(Verdict::of).collect()
     }

@@ -14,75 +14,15 @@ mod scalar;
 mod stage;
 pub mod threshold;
 
-use std::any::Any;
-use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use crate::answer::{ItemError, Verdict};
-use crate::batch::{self, Equation, Linear};
+use crate::batch::{self, Equation, Linear, Outcome};
+use crate::operation::{Divisible, Partials, Scheme, Shared, times};
 use cache::KeyCache;
 use pairingd_curves::curve::{Gt, Miller, PairingCurve};
 use pairingd_curves::engine::{Engine, rows};
-
-pub trait Scheme: Send + Sync + 'static {
-    type Item;
-    type Answer;
-
-    /// An estimate of the item's time among enough others.
-    fn cost(&self, item: &Self::Item) -> Duration;
-
-    /// One answer for each item, in order.
-    fn answer(&self, items: &[&Self::Item]) -> Vec<Self::Answer>;
-}
-
-/// A scheme whose items have a list of terms, which can be worked on in pieces. Whole or in
-/// pieces, an item gets the same answer.
-pub trait Divisible: Scheme {
-    type Partial: Clone + Send + Sync + 'static;
-
-    /// An item that could cost more is cut into pieces.
-    const LARGEST_UNIT: Duration = Duration::from_millis(8);
-
-    fn terms(&self, item: &Self::Item) -> usize;
-
-    /// What a term costs at worst, not counting long messages. It sets the length of a piece.
-    fn dearest_term(&self) -> Duration;
-
-    fn cost_of_piece(&self, _item: &Self::Item, terms: Range<usize>) -> Duration {
-        times(self.dearest_term(), terms.len())
-    }
-
-    fn cost_of_conclusion(&self, item: &Self::Item) -> Duration;
-
-    fn partial(&self, item: &Self::Item, terms: Range<usize>) -> Result<Self::Partial, ItemError>;
-
-    /// For a scheme whose pieces all need something that takes the whole item to find.
-    fn partial_sharing(&self, item: &Self::Item, terms: Range<usize>, _: &Shared) -> Result<Self::Partial, ItemError> {
-        self.partial(item, terms)
-    }
-
-    /// One answer for each item, in order.
-    fn conclude(&self, items: &[&Self::Item], partials: Vec<Partials<Self>>) -> Vec<Self::Answer>;
-}
-
-/// What the first of an item's pieces to run leaves for the others.
-#[derive(Default)]
-pub struct Shared(OnceLock<Box<dyn Any + Send + Sync>>);
-
-impl Shared {
-    fn get_or_init<T: Any + Send + Sync>(&self, find: impl FnOnce() -> T) -> &T {
-        self.0.get_or_init(|| Box::new(find())).downcast_ref().expect("a scheme shares one type")
-    }
-}
-
-/// The partial results of all of an item's terms, or the first of their errors.
-pub type Partials<S> = Result<Vec<<S as Divisible>::Partial>, ItemError>;
-
-fn times(cost: Duration, count: usize) -> Duration {
-    cost.saturating_mul(count.try_into().unwrap_or(u32::MAX))
-}
 
 /// What the schemes on one curve share.
 pub struct Context<C: PairingCurve> {
@@ -93,16 +33,16 @@ pub struct Context<C: PairingCurve> {
 
 impl<C: PairingCurve> Context<C> {
     fn verdicts(&self, equations: Vec<Result<Equation<C>, ItemError>>) -> Vec<Verdict> {
-        let holds = stage::on_sound(equations, |equations| {
-            let outcome = batch::check(&self.engine, &rows(&equations));
-            self.second_passes.fetch_add(outcome.second_passes, Ordering::Relaxed);
-            outcome.holds
-        });
+        let holds = stage::on_sound(equations, |equations| self.counted(batch::check(&self.engine, &rows(&equations))));
         holds.into_iter().map(Verdict::of).collect()
     }
 
-    fn hold(&self, equations: &[Linear<C>]) -> Vec<bool> {
-        let outcome = batch::check_linear(&self.engine, equations);
+    /// Whether each equation holds.
+    fn check_linear(&self, equations: &[Linear<C>]) -> Vec<bool> {
+        self.counted(batch::check_linear(&self.engine, equations))
+    }
+
+    fn counted(&self, outcome: Outcome) -> Vec<bool> {
         self.second_passes.fetch_add(outcome.second_passes, Ordering::Relaxed);
         outcome.holds
     }

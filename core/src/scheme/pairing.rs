@@ -9,7 +9,7 @@ use ark_ff::Field;
 use bytes::Bytes;
 
 use super::decode::{Decoded, Decoder, located};
-use super::{Context, Divisible, Partials, Scheme, stage, times};
+use super::{Context, Divisible, Partials, Scheme, Shared, stage, times};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::{self, Equation};
 use crate::encoding::Encoding;
@@ -76,7 +76,7 @@ impl<C: PairingCurve, Q: Question<C>> Divisible for Products<C, Q> {
         Q::cost_of_conclusion(self)
     }
 
-    fn partial(&self, pairs: &Vec<Pair>, terms: Range<usize>) -> Result<Miller<C>, ItemError> {
+    fn partial(&self, pairs: &Vec<Pair>, terms: Range<usize>, _: &Shared) -> Result<Miller<C>, ItemError> {
         Ok(self.context.partial_product(&self.decode(&[&pairs[terms.clone()]], terms.start).remove(0)?))
     }
 

@@ -65,7 +65,7 @@ fn dealt_shares_fit_their_commitments_and_a_threshold_of_them_does_the_keys_work
 
 #[test]
 fn every_dealing_has_fresh_coefficients() {
-    let whole = SecretKey::generate(Purpose::Ibe);
+    let whole = SecretKey::generate(Purpose::Ibe).unwrap();
     let commitments = || whole.split(3, 3).unwrap()[0].sharing().unwrap().commitments.clone();
     let distinct: std::collections::HashSet<_> = [commitments(), commitments()].concat().into_iter().collect();
     assert_eq!(distinct.len(), 5, "only the group's key is common");
@@ -73,7 +73,7 @@ fn every_dealing_has_fresh_coefficients() {
 
 #[test]
 fn a_threshold_of_zero_or_above_the_number_of_shares_is_refused() {
-    let whole = SecretKey::generate(Purpose::Ibe);
+    let whole = SecretKey::generate(Purpose::Ibe).unwrap();
     for (threshold, shares) in [(0, 0), (0, 3), (1, 0), (4, 3), (usize::MAX, 3)] {
         assert!(whole.split(threshold, shares).is_err(), "{threshold} of {shares}");
     }

@@ -114,8 +114,8 @@ fn the_public_parameters_are_those_of_the_secret() {
 
 #[test]
 fn a_generated_key_is_fresh_and_extracts_keys_that_verify() {
-    let master = Arc::new(SecretKey::generate(Purpose::Ibe));
-    assert_ne!(master.public_key(), SecretKey::generate(Purpose::Ibe).public_key());
+    let master = Arc::new(SecretKey::generate(Purpose::Ibe).unwrap());
+    assert_ne!(master.public_key(), SecretKey::generate(Purpose::Ibe).unwrap().public_key());
     let scheme = Scheme::new(Group::G2, Variant::Basic).with_dst(IBE_DST);
     let public_key = Group::G2.decode(master.public_key()).unwrap();
     for engines in UNCACHED.iter() {

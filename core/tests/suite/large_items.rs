@@ -1,7 +1,8 @@
 //! Items that are cut into units get the answer of the whole, however a scheduler deals the units out.
 
 use bytes::Bytes;
-use pairingd_core::{Reason, Step};
+use pairingd_core::unstable::{Step, Stepwise};
+use pairingd_core::{Backend, Engines, Reason};
 
 use crate::support::backends::{UNCACHED, native};
 use crate::support::bad_points::torsion_points;
@@ -127,4 +128,21 @@ fn a_unit_may_run_again_and_on_another_operation_with_the_same_arguments() {
         });
         assert_eq!(outcomes.collect::<Vec<_>>(), [Outcome::Valid, Outcome::Invalid]);
     }
+}
+
+/// Otherwise uncached keys hidden among cached ones would make one unit run for seconds.
+#[test]
+fn cached_keys_lower_the_estimate_of_a_piece_but_do_not_lengthen_it() {
+    let engines = Engines::new(Backend::Scalar, 1 << 20).unwrap();
+    let sum = engines.aggregate_public_keys(&Scheme::new(Group::G1, Variant::Pop).suite()).unwrap();
+    let cached = Group::G1.generator().compressed();
+    let list = [vec![cached.clone(); 9000], vec![vec![0x80; 48].into(); 1000]].concat();
+    let cold = sum.split(list.clone());
+    assert!(sum.answer(vec![vec![cached]])[0].is_ok());
+
+    let warm = sum.split(list);
+    let last = cold.len() - 1;
+    assert_eq!(warm.len(), cold.len());
+    assert!(warm[0].cost() < cold[0].cost() / 20);
+    assert_eq!(warm[last].cost(), cold[last].cost());
 }

@@ -108,7 +108,7 @@ fn a_blind_signer_refuses_the_identity_and_every_bad_point_in_any_lane() {
 #[test]
 fn a_key_and_its_shares_serve_their_own_purpose_and_no_other() {
     for purpose in purposes() {
-        let whole = SecretKey::generate(purpose);
+        let whole = SecretKey::generate(purpose).unwrap();
         let share = whole.split(2, 2).unwrap().remove(0);
         let allowed =
             [purpose == Purpose::Ibe, matches!(purpose, Purpose::Sign(_)), matches!(purpose, Purpose::BlindSign(_))];
@@ -125,7 +125,8 @@ fn a_key_and_its_shares_serve_their_own_purpose_and_no_other() {
 
 #[test]
 fn a_seed_gives_the_same_key_every_time_and_another_for_each_purpose() {
-    let secrets = |seed| purposes().into_iter().map(move |purpose| *SecretKey::from_seed(purpose, seed).expose_bytes());
+    let secrets =
+        |seed| purposes().into_iter().map(move |purpose| *SecretKey::from_seed(purpose, seed).unwrap().expose_bytes());
     assert!(secrets(b"one").eq(secrets(b"one")));
     let distinct: HashSet<_> = [&b"one"[..], b"two", b""].into_iter().flat_map(secrets).collect();
     assert_eq!(distinct.len(), 3 * purposes().len());
@@ -142,6 +143,6 @@ fn seeded_keys_are_the_same_in_every_release() {
             "150c4fe1bb48d44db4e3342b1762e9cb80ddc01b06bb157bc3621ef5cdcc7b3a",
         ),
     ] {
-        assert_eq!(hex::encode(*SecretKey::from_seed(purpose, b"fixture").expose_bytes()), secret);
+        assert_eq!(hex::encode(*SecretKey::from_seed(purpose, b"fixture").unwrap().expose_bytes()), secret);
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use pairingd_core::{Backend, Curve, bench};
+use pairingd_core::{Backend, Curve, unstable::bench};
 
 use super::say;
 

@@ -22,7 +22,8 @@ use super::{
 use crate::schedule::Operation as _;
 
 static ENGINES: LazyLock<Engines> = LazyLock::new(|| Engines::new(Backend::detect(), 0).unwrap());
-static MASTER: LazyLock<Arc<SecretKey>> = LazyLock::new(|| Arc::new(SecretKey::from_seed(Purpose::Ibe, b"envelope")));
+static MASTER: LazyLock<Arc<SecretKey>> =
+    LazyLock::new(|| Arc::new(SecretKey::from_seed(Purpose::Ibe, b"envelope").unwrap()));
 
 fn parameters() -> PublicParameters {
     ENGINES.public_parameters(MASTER.public_key(), MASTER.dst(), &[]).unwrap()

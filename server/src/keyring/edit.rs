@@ -74,7 +74,7 @@ impl Keyring {
     pub fn rotated(&self, name: &str) -> Result<Self, EditError> {
         let versions = self.whole_versions(name)?;
         let newest = &versions[versions.len() - 1];
-        self.with(name, newest.version + 1, SecretKey::generate(newest.secret.purpose()))
+        self.with(name, newest.version + 1, SecretKey::generate(newest.secret.purpose())?)
     }
 
     /// With one version of a key, or all of them, disabled or back in use.

@@ -67,6 +67,7 @@ impl Keyring {
                 Some(seed) => SecretKey::from_seed(purpose, seed.as_bytes()),
                 None => SecretKey::generate(purpose),
             };
+            let secret = secret.expect("these purposes are on BLS12-381");
             Key { name: name.into(), version: 1, state: State::Current, secret: Arc::new(secret) }
         };
         let purposes = [

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use pairingd_core::{self as core, Curve, Encoding, Groth16Key, Group, Part, PublicParameters, Suite, Unit};
+use pairingd_core::{
+    self as core, Curve, Encoding, Groth16Key, Group, PublicParameters, Suite,
+    unstable::{self, Part, Stepwise, Unit},
+};
 use prost::Message;
 
 use super::{Api, answers::Answer, curve_label, group, keys::SameKey};
@@ -119,8 +122,8 @@ impl<Item: Send + Sync + 'static, A: Answer> schedule::Operation for Scheduled<I
 
     fn join(&self, parts: Vec<Self::Part>) -> Step<Self::Unit, A> {
         match self.operation.join(parts) {
-            core::Step::Done(answer) => Step::Done(answer),
-            core::Step::More(units) => Step::More(units),
+            unstable::Step::Done(answer) => Step::Done(answer),
+            unstable::Step::More(units) => Step::More(units),
         }
     }
 

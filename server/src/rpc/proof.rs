@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use pairingd_core::{
-    self as core, CommitmentHash, Curve, Groth16Format, Groth16Key, Groth16Proof, Groth16Verifier, KzgOpening,
-    OpenedKey, SetupError, Verdict,
+    self as core, CommitmentHash, Curve, Groth16Format, Groth16Key, Groth16Proof, KzgOpening, SetupError, Verdict,
+    unstable::{self, Groth16Verifier, OpenedKey, Preparation, Stepwise},
 };
 use pairingd_proto::v1::{self, proof_service_server::SERVICE_NAME as PROOF, verify_kzg_request};
 
@@ -44,7 +44,8 @@ fn verify_groth16(api: &Api, call: &Call, request: v1::VerifyGroth16Request) -> 
     let all_inputs = most_inputs(&request, inputs).min(api.limits.max_points);
     let (curve, entries) = (fields::curve(request.curve()).ok(), request.items.len() + all_inputs);
     let unread = key.clone();
-    let reading = api.queue(call, key.cost_of_reading(), Box::new(move |engines| engines.read_groth16_key(&unread)))?;
+    let reading =
+        api.queue(call, api.engines.cost_of_reading(&key), Box::new(move |engines| engines.read_groth16_key(&unread)))?;
     let go_on = move |api: &Api, call: &Call, opened| verify_under(api, call, request, key, opened);
     let answer_bytes = inputs * IC_POINT_BYTES + all_inputs * INPUT_BYTES;
     Ok(Reply { answer_bytes, ..api.once_valid(call, curve, reading, entries, go_on) })
@@ -143,8 +144,8 @@ type KeyValidation = core::Operation<(), Verifier>;
 
 impl Operation for ValidateKey {
     type Item = KeyValidation;
-    type Unit = (KeyValidation, core::Unit<()>);
-    type Part = (KeyValidation, core::Part<(), Verifier>);
+    type Unit = (KeyValidation, unstable::Unit<()>);
+    type Part = (KeyValidation, unstable::Part<(), Verifier>);
     type Answer = Verifier;
 
     fn name(&self) -> &'static str {
@@ -166,8 +167,8 @@ impl Operation for ValidateKey {
     fn join(&self, parts: Vec<Self::Part>) -> Step<Self::Unit, Verifier> {
         let key = parts[0].0.clone();
         match key.join(parts.into_iter().map(|(_, part)| part).collect()) {
-            core::Step::Done(verifier) => Step::Done(verifier),
-            core::Step::More(units) => Step::More(units.into_iter().map(|unit| (key.clone(), unit)).collect()),
+            unstable::Step::Done(verifier) => Step::Done(verifier),
+            unstable::Step::More(units) => Step::More(units.into_iter().map(|unit| (key.clone(), unit)).collect()),
         }
     }
 

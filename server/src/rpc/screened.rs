@@ -24,7 +24,7 @@ impl<T> Fallible for Result<T, ItemError> {
 
 impl Fallible for Recovery {
     fn failed(error: ItemError) -> Self {
-        Self { result: Err(error), rejected: Vec::new() }
+        error.into()
     }
 }
 

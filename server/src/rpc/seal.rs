@@ -8,7 +8,10 @@ use hpke::{
     Deserializable, HpkeError, Kem, OpModeS, Serializable, aead::ChaCha20Poly1305, kdf::HkdfSha256,
     kem::X25519HkdfSha256,
 };
-use pairingd_core::{self as core, ItemError, SecretBytes};
+use pairingd_core::{
+    self as core, ItemError, SecretBytes,
+    unstable::{self, Stepwise},
+};
 
 use super::{fields::bad_field, keys::SameKey};
 use crate::{
@@ -35,12 +38,12 @@ pub struct SealedExtraction {
 }
 
 pub enum Unit {
-    Extract(core::Unit<Bytes>, Address),
+    Extract(unstable::Unit<Bytes>, Address),
     Seal(SecretBytes, Address),
 }
 
 pub enum Part {
-    Extracted(core::Part<Bytes, Extracted>, Address),
+    Extracted(unstable::Part<Bytes, Extracted>, Address),
     Sealed(Vec<u8>),
 }
 
@@ -127,9 +130,9 @@ impl Operation for SealedExtraction {
         }
         let address = address.expect("an item has at least one part");
         match self.extraction.join(extracted) {
-            core::Step::More(units) => Step::More(to_extract(units, &address)),
-            core::Step::Done(Ok(key)) => Step::More(vec![Unit::Seal(key, address)]),
-            core::Step::Done(Err(error)) => Step::Done(Err(error)),
+            unstable::Step::More(units) => Step::More(to_extract(units, &address)),
+            unstable::Step::Done(Ok(key)) => Step::More(vec![Unit::Seal(key, address)]),
+            unstable::Step::Done(Err(error)) => Step::Done(Err(error)),
         }
     }
 
@@ -138,6 +141,6 @@ impl Operation for SealedExtraction {
     }
 }
 
-fn to_extract(units: Vec<core::Unit<Bytes>>, address: &Address) -> Vec<Unit> {
+fn to_extract(units: Vec<unstable::Unit<Bytes>>, address: &Address) -> Vec<Unit> {
     units.into_iter().map(|unit| Unit::Extract(unit, address.clone())).collect()
 }

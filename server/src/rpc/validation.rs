@@ -5,7 +5,7 @@
 
 use std::{marker::PhantomData, time::Duration};
 
-use pairingd_core::{Curve, Engines, PublicParameters, SetupError};
+use pairingd_core::{Curve, Engines, PublicParameters, SetupError, unstable::Preparation};
 use pairingd_proto::v1;
 
 use super::{Api, curve_label, fields::bad_field};

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use super::{Bls, Variant, aggregate_key, require_some};
 use crate::answer::ItemError;
 use crate::scheme::decode::{Decoded, located};
-use crate::scheme::{Divisible, Partials, Scheme, stage, times};
+use crate::scheme::{Divisible, Partials, Scheme, Shared, stage, times};
 use pairingd_curves::curve::{Affine, Group};
 use pairingd_curves::engine::{GroupEngine, rows};
 
@@ -47,7 +47,7 @@ impl<V: Variant> Divisible for AggregateSignatures<V> {
         self.dearest_term()
     }
 
-    fn partial(&self, signatures: &Vec<Bytes>, terms: Range<usize>) -> Sum<V::Signature> {
+    fn partial(&self, signatures: &Vec<Bytes>, terms: Range<usize>, _: &Shared) -> Sum<V::Signature> {
         signature_sums(&self.0, &[&signatures[terms.clone()]], terms.start).remove(0)
     }
 
@@ -94,7 +94,7 @@ impl<V: Variant> Divisible for AggregatePublicKeys<V> {
         self.dearest_term()
     }
 
-    fn partial(&self, keys: &Vec<Bytes>, terms: Range<usize>) -> Sum<V::Key> {
+    fn partial(&self, keys: &Vec<Bytes>, terms: Range<usize>, _: &Shared) -> Sum<V::Key> {
         key_sums(&self.0, &[&keys[terms.clone()]], POINTS, terms.start).remove(0)
     }
 

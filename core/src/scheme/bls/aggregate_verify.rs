@@ -10,7 +10,7 @@ use super::suite::Defence;
 use super::{Bls, Claim, Keys, Variant, require_some};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::scheme::decode::located;
-use crate::scheme::{Divisible, Partials, Scheme, stage};
+use crate::scheme::{Divisible, Partials, Scheme, Shared, stage};
 use pairingd_curves::curve::Miller;
 
 /// The claim that `public_keys[i]` signed `messages[i]`, for every i.
@@ -69,7 +69,7 @@ impl<V: Variant> Divisible for AggregateVerify<V> {
 
     /// The first piece checks the item's shape and the last takes the signature, which keeps
     /// faults in the order in which a whole item meets them.
-    fn partial(&self, item: &AggregateSignature, terms: Range<usize>) -> Result<Self::Partial, ItemError> {
+    fn partial(&self, item: &AggregateSignature, terms: Range<usize>, _: &Shared) -> Result<Self::Partial, ItemError> {
         if terms.start == 0 {
             self.check_shape(item)?;
         }

@@ -9,7 +9,7 @@ use super::aggregate::{key_sums, sums};
 use super::{Bls, Claim, Variant, aggregate_key};
 use crate::answer::{ItemError, Verdict};
 use crate::scheme::decode::located;
-use crate::scheme::{Divisible, Partials, Scheme};
+use crate::scheme::{Divisible, Partials, Scheme, Shared};
 use pairingd_curves::curve::Affine;
 
 /// The claim that every key signed the message. It is sound only for keys whose possession was proved.
@@ -60,7 +60,7 @@ impl<V: Variant> Divisible for FastAggregateVerify<V> {
         self.0.cost_of_message(item.message.len()) + self.0.cost_of_signature()
     }
 
-    fn partial(&self, item: &MultiSignature, terms: Range<usize>) -> Result<Self::Partial, ItemError> {
+    fn partial(&self, item: &MultiSignature, terms: Range<usize>, _: &Shared) -> Result<Self::Partial, ItemError> {
         key_sums(&self.0, &[&item.public_keys[terms.clone()]], KEYS, terms.start).remove(0)
     }
 

@@ -9,11 +9,12 @@ use super::file::{KEY, KeyFile, Reader};
 use super::points::Points;
 use super::verify::VerifyGroth16;
 use super::{Groth16Key, Groth16Proof, Groth16Verifier, OpenedKey, Options};
-use crate::answer::{ItemError, Reason, SetupError, Verdict};
+use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::Pairing;
 use crate::operation::Operation;
 use crate::scheme::cache::{Digest, Prepared};
-use crate::scheme::{Context, Divisible, Partials, Scheme, times};
+use crate::scheme::{Context, Divisible, Partials, Scheme, Shared, times};
+use crate::setup::SetupError;
 use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
 
 pub struct PreparedKey<C: PairingCurve> {
@@ -75,7 +76,7 @@ impl<C: PairingCurve> Scheme for Prepare<C> {
     }
 
     fn answer(&self, items: &[&()]) -> Vec<Verifier> {
-        items.iter().map(|_| self.finish(self.partial(&(), 0..self.file.ic.len())?)).collect()
+        items.iter().map(|_| self.finish(self.ic_points(0..self.file.ic.len())?)).collect()
     }
 }
 
@@ -98,9 +99,8 @@ impl<C: PairingCurve> Divisible for Prepare<C> {
             + times(engine.pairing.costs().pair + engine.pairing.costs().product, width)
     }
 
-    fn partial(&self, _: &(), terms: Range<usize>) -> Result<Self::Partial, ItemError> {
-        let points = Points::new(&*self.context.engine.g1, self.file.reader.format, KEY);
-        points.list(&self.file.ic[terms.clone()], |i| format!("IC[{}]", terms.start + i))
+    fn partial(&self, _: &(), terms: Range<usize>, _: &Shared) -> Result<Self::Partial, ItemError> {
+        self.ic_points(terms)
     }
 
     fn conclude(&self, _: &[&()], partials: Vec<Partials<Self>>) -> Vec<Verifier> {
@@ -109,6 +109,11 @@ impl<C: PairingCurve> Divisible for Prepare<C> {
 }
 
 impl<C: PairingCurve> Prepare<C> {
+    fn ic_points(&self, terms: Range<usize>) -> Result<Vec<Affine<C::G1>>, ItemError> {
+        let points = Points::new(&*self.context.engine.g1, self.file.reader.format, KEY);
+        points.list(&self.file.ic[terms.clone()], |i| format!("IC[{}]", terms.start + i))
+    }
+
     fn finish(&self, mut ic: Vec<Affine<C::G1>>) -> Verifier {
         let (engine, file) = (&self.context.engine, &self.file);
         let g1_name = |i: usize| ["alpha", "beta in G1", "delta in G1"][i].into();

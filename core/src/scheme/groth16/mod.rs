@@ -12,8 +12,9 @@ use bytes::Bytes;
 use sha2::{Digest as _, Sha256};
 
 use super::cache::Digest;
-use crate::answer::{SetupError, Verdict};
+use crate::answer::Verdict;
 use crate::operation::Operation;
+use crate::setup::SetupError;
 use file::KeyFile;
 pub use key::{from_cache, from_file};
 use pairingd_curves::curve::Curve;
@@ -93,7 +94,8 @@ impl Groth16Key {
     /// The most public inputs that a key may have.
     pub const MAX_INPUTS: usize = 16_384;
 
-    /// Only a key from snarkjs tells its curve.
+    /// `curve` may be `None` for a key from snarkjs, which tells its own. The file is read and checked
+    /// by [`Engines::verify_groth16`](crate::Engines::verify_groth16).
     pub fn new(format: Groth16Format, curve: Option<Curve>, file: Bytes) -> Self {
         let kind = [format as u8, curve.map_or(u8::MAX, |curve| curve as u8)];
         let digest = Sha256::new_with_prefix(kind).chain_update(&file).finalize().into();
@@ -115,8 +117,7 @@ impl Groth16Key {
         self
     }
 
-    /// An estimate of the time that its file takes to read, as for [`Unit::cost`](crate::Unit::cost).
-    pub fn cost_of_reading(&self) -> Duration {
+    pub(crate) fn cost_of_reading(&self) -> Duration {
         // A longer file is refused unread.
         super::times(file::READING, self.file.len().min(file::MAX_KEY_BYTES))
     }

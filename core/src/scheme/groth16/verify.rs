@@ -83,16 +83,7 @@ impl<C: PairingCurve> Divisible for VerifyGroth16<C> {
             + times(READING, self.key.reader.bytes_to_read(item))
     }
 
-    fn partial(&self, item: &Groth16Proof, terms: Range<usize>) -> Result<Affine<C::G1>, ItemError> {
-        self.partial_sharing(item, terms, &Shared::default())
-    }
-
-    fn partial_sharing(
-        &self,
-        item: &Groth16Proof,
-        terms: Range<usize>,
-        shared: &Shared,
-    ) -> Result<Affine<C::G1>, ItemError> {
+    fn partial(&self, item: &Groth16Proof, terms: Range<usize>, shared: &Shared) -> Result<Affine<C::G1>, ItemError> {
         let inputs = shared.get_or_init(|| self.key.reader.read(item).map(|(_, inputs)| inputs));
         let inputs = &inputs.as_ref().map_err(ItemError::clone)?[terms.clone()];
         let term = |(&point, input): (_, &scalar::Integer)| Weighted { point, weight: Weight(input.to_words()) };
@@ -146,7 +137,7 @@ impl<C: PairingCurve> VerifyGroth16<C> {
                 commitment::knowledge(keys, &g1[2..], &statement.inputs[public..], &g1[2 + keys.len()])
             }));
         }
-        let holds = self.context.hold(&equations);
+        let holds = self.context.check_linear(&equations);
         (0..proofs.len()).map(|proof| holds[proof..].iter().step_by(proofs.len()).all(|&holds| holds)).collect()
     }
 

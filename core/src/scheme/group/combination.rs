@@ -9,7 +9,7 @@ use bytes::Bytes;
 use super::{Additive, Encoded};
 use crate::answer::{ItemError, Reason};
 use crate::encoding::Encoding;
-use crate::scheme::{Divisible, Partials, Scheme, stage, times};
+use crate::scheme::{Divisible, Partials, Scheme, Shared, stage, times};
 use pairingd_curves::engine::{Weight, rows};
 
 /// A row's first terms pay the full price of a multiple, which covers the summing of its buckets.
@@ -75,7 +75,7 @@ impl<A: Additive> Divisible for MultiScalarMultiply<A> {
         self.dearest_term()
     }
 
-    fn partial(&self, item: &LinearCombination, terms: Range<usize>) -> Sum<A> {
+    fn partial(&self, item: &LinearCombination, terms: Range<usize>, _: &Shared) -> Sum<A> {
         self.evaluate(&[item.row(terms.clone())], terms.start).remove(0)
     }
 

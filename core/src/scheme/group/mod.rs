@@ -7,7 +7,6 @@ mod parameters;
 mod points;
 mod target;
 
-use std::fmt;
 use std::time::Duration;
 
 use ark_ff::PrimeField;
@@ -19,31 +18,10 @@ use pairingd_curves::engine::Weight;
 
 pub use combination::{LinearCombination, MultiScalarMultiply};
 pub use convert::ConvertPoints;
-pub use hashing::{HashSuite, HashToCurve};
+pub use hashing::HashToCurve;
 pub use parameters::CurveParameters;
 pub use points::Points;
 pub use target::Target;
-
-/// One of a pairing's three groups.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Group {
-    /// The points that are a pairing's first argument.
-    G1,
-    /// The points that are its second.
-    G2,
-    /// Its values. Their sum is their product in the field, and a multiple is a power.
-    Gt,
-}
-
-impl fmt::Display for Group {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::G1 => "G1",
-            Self::G2 => "G2",
-            Self::Gt => "GT",
-        })
-    }
-}
 
 /// A group on an engine. Each method gives one result for each list or row.
 pub trait Additive: Send + Sync + 'static {

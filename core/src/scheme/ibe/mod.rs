@@ -3,6 +3,7 @@
 
 mod encryption;
 mod hashes;
+mod shares;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,13 +12,15 @@ use bytes::Bytes;
 use sha2::{Digest, Sha256};
 
 pub use encryption::{Ciphertext, Decrypt, Encrypt, Plaintext};
+pub use shares::KeyShares;
 
 use super::bls::{Ciphersuite, MinSig, Signer, Suite, public_key};
 use super::decode::Decoder;
 use super::threshold::Commitments;
 use super::{Context, Scheme, stage};
-use crate::answer::{ItemError, Reason, SetupError};
+use crate::answer::{ItemError, Reason};
 use crate::encoding::Encoding;
+use crate::setup::SetupError;
 use pairingd_curves::curve::Affine;
 use pairingd_curves::curve::bls12_381::{Bls12_381, G2};
 use pairingd_curves::secret::SecretBytes;

@@ -3,14 +3,16 @@
 //! identity keys are linear in the key, so the parties' results combine as the shares would.
 
 mod recovery;
+mod shares;
 
-pub use recovery::{KeyShares, Recover, Recovery, Share, SignatureShares, Signed};
+pub use recovery::Recover;
+pub use shares::{Recovery, Share, Shares, SignatureShares, Signed};
 
 use ark_ff::Field;
 
 use super::bls::public_key;
 use super::decode::{Decoder, located};
-use crate::answer::SetupError;
+use crate::setup::SetupError;
 use pairingd_curves::curve::scalar::{self, Scalar};
 use pairingd_curves::curve::{Affine, ConstantTime, Group};
 use pairingd_curves::engine::{GroupEngine, Weight, Weighted, rows};

@@ -11,86 +11,13 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::time::Duration;
 
-use bytes::Bytes;
-
-use super::{Commitments, interpolation};
+use super::{Commitments, Recovery, Share, Shares, Signed, interpolation};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::scheme::bls::{Bls, Variant, blinded_point};
-use crate::scheme::{Divisible, Partials, Scheme, ibe, stage, times};
+use crate::scheme::{Divisible, Partials, Scheme, Shared, stage, times};
 use pairingd_curves::curve::Affine;
 use pairingd_curves::engine::rows;
 use pairingd_curves::secret::{SecretBytes, wipe, wiping_stack};
-
-/// One party's contribution.
-#[derive(Clone, Default)]
-pub struct Share {
-    /// Where the sharing polynomial was evaluated: at least 1.
-    pub index: u64,
-    /// The party's signature, or its key for the identity.
-    pub value: Bytes,
-}
-
-/// Several authorities' keys for one identity.
-#[derive(Clone, Default)]
-pub struct KeyShares {
-    /// Not empty.
-    pub identity: Bytes,
-    /// In any order.
-    pub shares: Vec<Share>,
-}
-
-/// Several parties' signatures on one thing.
-#[derive(Clone)]
-pub struct SignatureShares {
-    /// What they signed.
-    pub signed: Signed,
-    /// In any order.
-    pub shares: Vec<Share>,
-}
-
-/// What a signature is on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Signed {
-    /// AUG suites prefix it with the group's key.
-    Message(Bytes),
-    /// As it was sent to be signed.
-    BlindedPoint(Bytes),
-}
-
-/// The outcome of combining shares.
-#[derive(Debug)]
-pub struct Recovery {
-    /// The group's signature or the identity's key, verified.
-    pub result: Result<SecretBytes, ItemError>,
-    /// The positions of the shares that are bad, or that repeat the index of an earlier good one.
-    pub rejected: Vec<u32>,
-}
-
-/// An item of shares.
-pub trait Shares: 'static {
-    fn shares(&self) -> &[Share];
-    fn signed(&self) -> Result<Signed, ItemError>;
-}
-
-impl Shares for KeyShares {
-    fn shares(&self) -> &[Share] {
-        &self.shares
-    }
-
-    fn signed(&self) -> Result<Signed, ItemError> {
-        Ok(Signed::Message(ibe::identity(&self.identity)?.clone()))
-    }
-}
-
-impl Shares for SignatureShares {
-    fn shares(&self) -> &[Share] {
-        &self.shares
-    }
-
-    fn signed(&self) -> Result<Signed, ItemError> {
-        Ok(self.signed.clone())
-    }
-}
 
 pub struct Recover<V: Variant, Item> {
     bls: Bls<V>,
@@ -149,7 +76,7 @@ impl<V: Variant, Item: Shares> Divisible for Recover<V, Item> {
         times(self.bls.signature_group().costs().weight, 4 * terms) + self.bls.cost_of_message(0)
     }
 
-    fn partial(&self, item: &Item, terms: Range<usize>) -> Result<Checked<V>, ItemError> {
+    fn partial(&self, item: &Item, terms: Range<usize>, _: &Shared) -> Result<Checked<V>, ItemError> {
         self.check(&[(item, &item.shares()[terms])]).remove(0)
     }
 
@@ -218,11 +145,7 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
             let equations =
                 keys.iter().zip(&claims).map(|(&key, &(_, signed, value))| Ok(V::equation(key, signed, value)));
             let verdicts = self.bls.context.verdicts(equations.collect());
-            verdicts
-                .iter()
-                .zip(&claims)
-                .map(|(verdict, &(.., value))| (*verdict == Verdict::Valid).then_some(value))
-                .collect()
+            verdicts.iter().zip(&claims).map(|(verdict, &(.., value))| verdict.is_valid().then_some(value)).collect()
         });
         good.into_iter().map(|value| value.ok().flatten()).collect()
     }
@@ -261,7 +184,7 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
         let equations = quorums.iter().zip(&values).map(|(quorum, &value)| Ok(V::equation(key, quorum.signed, value)));
         let verdicts = self.bls.context.verdicts(equations.collect());
         // Good shares always combine, so a failure here is a fault of ours, and no answer must leave.
-        assert!(verdicts.iter().all(|verdict| *verdict == Verdict::Valid), "verified shares did not combine");
+        assert!(verdicts.iter().all(Verdict::is_valid), "verified shares did not combine");
         let encoded = values.iter().map(|value| self.bls.encode(value).into()).collect();
         wipe(values);
         terms.into_iter().for_each(wipe);

@@ -141,7 +141,7 @@ fn no_secret_key_is_made_for_the_bn254_suite() {
             SecretKey::from_share(purpose, &[1; 32], sharing).err(),
             Some(SetupError::NoKeysOnCurve(Curve::Bn254))
         );
-        assert!(std::panic::catch_unwind(|| SecretKey::generate(purpose)).is_err());
-        assert!(std::panic::catch_unwind(|| SecretKey::from_seed(purpose, b"seed")).is_err());
+        assert_eq!(SecretKey::generate(purpose).err(), Some(SetupError::NoKeysOnCurve(Curve::Bn254)));
+        assert_eq!(SecretKey::from_seed(purpose, b"seed").err(), Some(SetupError::NoKeysOnCurve(Curve::Bn254)));
     }
 }

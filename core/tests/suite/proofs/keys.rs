@@ -3,7 +3,8 @@
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 use pairingd_core::Verdict::{Invalid, Valid};
-use pairingd_core::{Backend, Curve, Engines, Groth16Format, Groth16Key, Groth16Verifier};
+use pairingd_core::unstable::{Groth16Verifier, Preparation, Stepwise};
+use pairingd_core::{Backend, Curve, Engines, Groth16Format, Groth16Key};
 
 use super::trapdoor::*;
 use super::write::Form;

@@ -94,7 +94,7 @@ pub struct Versions {
 pub fn run(command: Command) -> anyhow::Result<()> {
     protect_secrets()?;
     match command {
-        Command::Generate { key, at } => add(&key.name, SecretKey::generate(key.purpose()?), &at),
+        Command::Generate { key, at } => add(&key.name, SecretKey::generate(key.purpose()?)?, &at),
         Command::Import(args) => import::run(&args),
         Command::Rotate { name, at } => change(&name, &at, |keyring| keyring.rotated(&name)),
         Command::Disable(Versions { name, version, at }) => {

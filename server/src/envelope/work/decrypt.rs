@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use pairingd_core::{Ciphertext, ItemError, SecretBytes};
+use pairingd_core::{Ciphertext, ItemError, SecretBytes, unstable::Stepwise};
 use zeroize::Zeroizing;
 
 use super::{FILE_COST, cost_of_bytes};

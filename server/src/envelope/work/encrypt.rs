@@ -4,7 +4,7 @@ use std::{io::Write, time::Duration};
 
 use age_core::format::FILE_KEY_BYTES;
 use bytes::Bytes;
-use pairingd_core::{ItemError, PublicParameters};
+use pairingd_core::{ItemError, PublicParameters, unstable::Stepwise};
 
 use super::{FILE_COST, cost_of_bytes};
 use crate::{

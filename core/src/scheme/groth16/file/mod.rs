@@ -12,9 +12,10 @@ use std::time::Duration;
 use bytes::Bytes;
 
 use super::{Groth16Format, Groth16Key, Groth16Proof};
-use crate::answer::{ItemError, Reason, SetupError};
+use crate::answer::{ItemError, Reason};
 use crate::encoding::Encoding;
 use crate::scheme::scalar::{self, Integer};
+use crate::setup::SetupError;
 use binary::Sizes;
 use pairingd_curves::curve::Curve;
 

@@ -1,4 +1,4 @@
-//! The operations that `pairingd bench` times. Internal: nothing here is stable.
+//! The operations that `pairingd bench` times.
 
 use std::hint::black_box;
 
@@ -8,11 +8,11 @@ use pairingd_curves::curve::{
 };
 use pairingd_curves::engine::{Engine, GroupEngine, PairingEngine, Weight, Weighted};
 
-use crate::answer::SetupError;
 use crate::backend::Backend;
 use crate::contexts::{Contexts, on_curve};
 use crate::scheme::cache::KeyCache;
 use crate::scheme::hash::{self, Tag};
+use crate::setup::SetupError;
 
 /// It is lent each operation's name, and the work of one batch of it, or `None` if the curve lacks it.
 pub type Visitor<'a> = &'a mut dyn FnMut(&str, Option<&dyn Fn()>);

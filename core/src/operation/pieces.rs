@@ -1,0 +1,52 @@
+//! Cuts a large item into pieces, and hides the type of their results, which would name a curve.
+
+use std::any::Any;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::{Divisible, Shared};
+use crate::answer::ItemError;
+
+/// A piece has a multiple of this many terms, which fills two vectors, if so many fit.
+const GRAIN: usize = 16;
+
+/// A [`Divisible::Partial`].
+pub type Partial = Box<dyn Any + Send + Sync>;
+pub type Gathered = Result<Vec<Partial>, ItemError>;
+
+/// [`Divisible`] as a trait object.
+pub trait Pieces<Item, Answer>: Send + Sync {
+    /// Each piece's terms and cost, unless the item is small enough to stay whole.
+    fn cut(&self, item: &Item) -> Option<Vec<(Range<usize>, Duration)>>;
+    fn partial(&self, item: &Item, terms: Range<usize>, shared: &Shared) -> Result<Partial, ItemError>;
+    fn cost_of_conclusion(&self, item: &Item) -> Duration;
+    fn conclude(&self, items: &[(&Item, &Gathered)]) -> Vec<Answer>;
+}
+
+impl<S: Divisible> Pieces<S::Item, S::Answer> for S {
+    fn cut(&self, item: &S::Item) -> Option<Vec<(Range<usize>, Duration)>> {
+        let (count, length) = (self.terms(item), piece_length(S::LARGEST_UNIT, self.dearest_term()));
+        let pieces = (0..count).step_by(length).map(|start| start..count.min(start + length));
+        (count > length).then(|| pieces.map(|terms| (terms.clone(), self.cost_of_piece(item, terms))).collect())
+    }
+
+    fn partial(&self, item: &S::Item, terms: Range<usize>, shared: &Shared) -> Result<Partial, ItemError> {
+        Ok(Box::new(Divisible::partial(self, item, terms, shared)?))
+    }
+
+    fn cost_of_conclusion(&self, item: &S::Item) -> Duration {
+        Divisible::cost_of_conclusion(self, item)
+    }
+
+    fn conclude(&self, items: &[(&S::Item, &Gathered)]) -> Vec<S::Answer> {
+        let one = |partial: &Partial| partial.downcast_ref::<S::Partial>().expect("a part of this operation").clone();
+        let all = |gathered: &Gathered| Ok(gathered.as_ref().map_err(Clone::clone)?.iter().map(one).collect());
+        let (items, partials): (Vec<_>, Vec<_>) = items.iter().map(|&(item, gathered)| (item, all(gathered))).unzip();
+        Divisible::conclude(self, &items, partials)
+    }
+}
+
+fn piece_length(largest_unit: Duration, dearest_term: Duration) -> usize {
+    let fitting = (largest_unit.as_nanos() / dearest_term.as_nanos().max(1)) as usize;
+    if fitting < GRAIN { fitting.max(1) } else { fitting - fitting % GRAIN }
+}

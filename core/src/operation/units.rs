@@ -1,0 +1,126 @@
+//! Work in units that a scheduler can mix, spread over threads and drop, knowing no mathematics.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::pieces::{Gathered, Partial, Pieces};
+use super::{Operation, Shared};
+use crate::answer::ItemError;
+
+/// What any unit costs to look at and to answer, even an empty one.
+const HANDLING: Duration = Duration::from_micros(1);
+
+/// The steps of [`Operation::answer`]. Operations made with equal arguments are interchangeable;
+/// units and parts must not pass between others.
+#[doc(hidden)]
+pub trait Stepwise<Item, Answer> {
+    /// One unit, or several of some milliseconds each for a large item. Never none.
+    fn split(&self, item: Item) -> Vec<Unit<Item>>;
+
+    /// One part for each unit. The units may be of any items, and may be run more than once.
+    fn run(&self, units: &[&Unit<Item>]) -> Vec<Part<Item, Answer>>;
+
+    /// Takes all the parts of one item, in the order of their units.
+    ///
+    /// # Panics
+    ///
+    /// If there are none.
+    fn join(&self, parts: Vec<Part<Item, Answer>>) -> Step<Item, Answer>;
+}
+
+/// A whole item, or a share of a large one.
+pub struct Unit<Item> {
+    work: Work<Item>,
+    cost: Duration,
+}
+
+/// The result of a [`Unit`].
+pub struct Part<Item, Answer>(Progress<Item, Answer>);
+
+/// What follows once all of an item's units have run.
+pub enum Step<Item, Answer> {
+    /// The item's answer.
+    Done(Answer),
+    /// These must be run and joined in their turn.
+    More(Vec<Unit<Item>>),
+}
+
+enum Work<Item> {
+    Whole(Item),
+    Piece(Arc<Item>, Range<usize>, Arc<Shared>),
+    Conclusion(Arc<Item>, Gathered),
+}
+
+enum Progress<Item, Answer> {
+    Answered(Answer),
+    Partial(Arc<Item>, Result<Partial, ItemError>),
+}
+
+impl<Item: 'static, Answer: 'static> Stepwise<Item, Answer> for Operation<Item, Answer> {
+    fn split(&self, item: Item) -> Vec<Unit<Item>> {
+        let Some(pieces) = self.pieces.as_ref().and_then(|pieces| pieces.cut(&item)) else {
+            return vec![Unit::new(self.scheme.cost(&item), Work::Whole(item))];
+        };
+        let (item, shared) = (Arc::new(item), Arc::<Shared>::default());
+        pieces
+            .into_iter()
+            .map(|(terms, cost)| Unit::new(cost, Work::Piece(item.clone(), terms, shared.clone())))
+            .collect()
+    }
+
+    fn run(&self, units: &[&Unit<Item>]) -> Vec<Part<Item, Answer>> {
+        let (mut whole, mut gathered) = (Vec::new(), Vec::new());
+        for unit in units {
+            match &unit.work {
+                Work::Whole(item) => whole.push(item),
+                Work::Piece(..) => {}
+                Work::Conclusion(item, partials) => gathered.push((&**item, partials)),
+            }
+        }
+        let mut answers = self.scheme.answer(&whole).into_iter();
+        let mut conclusions = self.pieces.as_ref().map(|pieces| pieces.conclude(&gathered)).into_iter().flatten();
+        let run = |unit: &&Unit<Item>| match &unit.work {
+            Work::Whole(_) => Progress::Answered(answers.next().expect("an answer for each item")),
+            Work::Piece(item, terms, shared) => {
+                Progress::Partial(item.clone(), self.pieces().partial(item, terms.clone(), shared))
+            }
+            Work::Conclusion(..) => Progress::Answered(conclusions.next().expect("an answer for each item")),
+        };
+        units.iter().map(run).map(Part).collect()
+    }
+
+    fn join(&self, parts: Vec<Part<Item, Answer>>) -> Step<Item, Answer> {
+        let (mut whole, mut partials) = (None, Vec::new());
+        for Part(part) in parts {
+            match part {
+                Progress::Answered(answer) => return Step::Done(answer),
+                Progress::Partial(item, partial) => {
+                    whole = Some(item);
+                    partials.push(partial);
+                }
+            }
+        }
+        let item = whole.expect("an item has a part");
+        let cost = self.pieces().cost_of_conclusion(&item);
+        Step::More(vec![Unit::new(cost, Work::Conclusion(item, partials.into_iter().collect()))])
+    }
+}
+
+impl<Item, Answer> Operation<Item, Answer> {
+    fn pieces(&self) -> &dyn Pieces<Item, Answer> {
+        self.pieces.as_deref().expect("only a divisible operation makes pieces")
+    }
+}
+
+impl<Item> Unit<Item> {
+    fn new(cost: Duration, work: Work<Item>) -> Self {
+        Self { work, cost: cost + HANDLING }
+    }
+
+    /// An estimate of its CPU time among enough others, on Zen 5. Each call of
+    /// [`Stepwise::run`] adds up to a millisecond.
+    pub fn cost(&self) -> Duration {
+        self.cost
+    }
+}

@@ -1,0 +1,8 @@
+//! What pairingd's own server and tests need beyond the public API. **Nothing here is promised:** any
+//! release may change or remove it.
+
+pub mod bench;
+
+pub use crate::engines::Preparation;
+pub use crate::operation::{Part, Step, Stepwise, Unit};
+pub use crate::scheme::groth16::{Groth16Verifier, OpenedKey};
