@@ -1,10 +1,11 @@
 //! An audit record, and its form as one line of JSON.
 
-use std::{net::SocketAddr, time::SystemTime};
+use std::{io, net::SocketAddr, time::SystemTime};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use serde::Serialize;
+use serde_json::{Serializer, ser::Formatter};
 use sha2::{Digest, Sha256};
 
 use crate::{access::Who, policy::Action, refusal::Reason};
@@ -13,7 +14,8 @@ use crate::{access::Who, policy::Action, refusal::Reason};
 const MAX_REFUSED_ITEMS: usize = 16;
 /// A longer identity is recorded by its digest.
 const MAX_IDENTITY_BYTES: usize = 512;
-const MAX_KEY_NAME_CHARACTERS: usize = 64;
+/// Of the name once it is escaped, since anyone can choose it. No real name is longer, or needs escapes.
+const MAX_KEY_NAME_BYTES: usize = 64;
 
 pub struct Record<'a> {
     /// The method, such as "ExtractKeys".
@@ -90,7 +92,7 @@ impl Record<'_> {
             _ => "refused",
         };
         let is_known = self.who.principal.is_some() || self.who.user.is_some();
-        let mut line = serde_json::to_vec(&Line {
+        let fields = Line {
             time: now(),
             operation: self.operation,
             outcome,
@@ -98,15 +100,15 @@ impl Record<'_> {
             principal: self.who.name(),
             address: self.who.address,
             user: self.who.user.as_ref().map(|user| User { issuer: &user.issuer, subject: user.subject() }),
-            key: self
-                .key
-                .map(|name| name.chars().take(MAX_KEY_NAME_CHARACTERS).flat_map(char::escape_default).collect()),
+            key: self.key.map(|name| name.chars().flat_map(char::escape_default).take(MAX_KEY_NAME_BYTES).collect()),
             version,
             sealed_to: sealed_to.map(hex::encode),
             granted,
             refused: items(false).take(if is_known { MAX_REFUSED_ITEMS } else { 0 }).collect(),
             refused_count,
-        })?;
+        };
+        let mut line = Vec::new();
+        fields.serialize(&mut Serializer::with_formatter(&mut line, OneLine))?;
         line.push(b'\n');
         line.shrink_to_fit();
         Ok(line)
@@ -128,12 +130,29 @@ impl<'a> Item<'a> {
         if action != Action::Extract || bytes.len() > MAX_IDENTITY_BYTES {
             return Self::Digest { sha256: hex::encode(Sha256::digest(bytes)) };
         }
-        // Some readers end a line at U+2028 and U+2029 too.
         match str::from_utf8(bytes) {
-            Ok(text) if !text.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) => {
-                Self::Text(text)
-            }
+            Ok(text) if !text.contains(may_break_a_line) => Self::Text(text),
             _ => Self::Binary { base64: BASE64_STANDARD.encode(bytes) },
         }
     }
+}
+
+/// Escapes what JSON lets stand but may break a line, as in a user's subject or a certificate's name.
+struct OneLine;
+
+impl Formatter for OneLine {
+    fn write_string_fragment<W: ?Sized + io::Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.is_ascii() {
+            return writer.write_all(fragment.as_bytes());
+        }
+        fragment.chars().try_for_each(|character| match character {
+            _ if may_break_a_line(character) => write!(writer, "\\u{:04x}", u32::from(character)),
+            _ => writer.write_all(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        })
+    }
+}
+
+/// Some readers end a line at the control code U+0085, and at U+2028 and U+2029.
+fn may_break_a_line(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
 }

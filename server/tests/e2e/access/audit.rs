@@ -59,6 +59,19 @@ async fn each_use_or_refusal_is_one_record_that_is_there_before_the_answer() {
 }
 
 #[tokio::test]
+async fn a_callers_text_neither_breaks_a_record_nor_swells_it() {
+    let authority = Authority::start(&[ISSUERS, ADMIN].concat()).await;
+    let subject = "é\u{85}a\u{2028}b\u{2029}c\n";
+    authority.certified("admin").for_user(&LOGIN.token(json!({"sub": subject}))).gets(&["a"]).await.unwrap();
+    authority.anonymous().extract(extraction(&"\u{10ffff}".repeat(100), &["a"])).await.unwrap_err();
+
+    let (text, records) = (fs::read_to_string(authority.site.path("log/audit.jsonl")).unwrap(), authority.audit());
+    assert!(!text.contains(['\u{85}', '\u{2028}', '\u{2029}']), "{text:?}");
+    assert_eq!(records[0]["user"]["subject"], subject);
+    assert_eq!(records[1]["key"], r"\u{10ffff}".repeat(7)[..64]);
+}
+
+#[tokio::test]
 async fn no_key_is_used_while_the_log_cannot_be_written() {
     let authority = Authority::start(ADMIN).await;
     let (admin, site) = (authority.certified("admin"), &authority.site);
