@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use tokio::{runtime::Handle, signal::unix::Signal};
 
 use super::{Gate, Rules, watch::Watch};
@@ -99,6 +99,11 @@ impl Loader {
         );
         if (Config { access: self.config.access.clone(), ..config.clone() }) != self.config {
             tracing::warn!("changes to [server], [audit], [limits] and [cache] wait for a restart");
+        }
+        // Opening a pipe would wait for a writer, and no later change would be taken up.
+        if let Some(path) = config.access.files().iter().find(|path| path.exists() && !path.is_file()) {
+            self.watch.extend(Watch::of([path.clone()]));
+            bail!("{} is not a regular file, so it cannot be read again", path.display());
         }
         self.load_from(&config)
     }

@@ -15,6 +15,8 @@ use zeroize::Zeroizing;
 
 /// A change is taken up once it has stood this long, so that a file is not read while being written.
 const SETTLE: Duration = Duration::from_millis(250);
+/// Past the limit on every file that is watched: a longer one is refused, whatever it holds.
+const MAX_BYTES: u64 = 17 << 20;
 
 /// Files, each with its digest from just before it was read, or none if it could not be.
 #[derive(Clone, PartialEq)]
@@ -40,7 +42,7 @@ impl Watch {
 }
 
 fn digest(path: &Path) -> Option<[u8; 32]> {
-    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+    let mut file = path.is_file().then(|| File::open(path))?.ok()?.take(MAX_BYTES);
     let (mut digest, mut buffer) = (Sha256::new(), Zeroizing::new([0; 4096]));
     loop {
         match file.read(&mut *buffer).ok()? {

@@ -91,6 +91,27 @@ async fn a_bad_reload_keeps_the_old_state() {
 }
 
 #[tokio::test]
+#[cfg(target_os = "linux")]
+async fn a_pipe_or_an_enormous_file_fails_a_reload_and_holds_up_no_later_one() {
+    let authority = Authority::start(ISSUERS).await;
+    let Authority { server, site } = &authority;
+    let assert_fails = async |words: &str| {
+        fs::rename(site.path("odd"), site.path("jwks.json")).unwrap();
+        assert!(!authority.reload().await);
+        let error = server.log().into_iter().rfind(|line| line["level"] == "ERROR").unwrap()["error"].to_string();
+        assert!(error.contains(words), "{error}");
+    };
+    rustix::fs::mkfifoat(rustix::fs::CWD, site.path("odd"), 0o600.into()).unwrap();
+    assert_fails("not a regular file").await;
+    // It is sparse, and takes no room.
+    fs::File::create(site.path("odd")).unwrap().set_len(1 << 40).unwrap();
+    assert_fails("longer than").await;
+
+    site.write("jwks.json", super::login::LOGIN.jwks());
+    server.until("pairingd_last_reload_successful", |flag| flag == 1.0).await;
+}
+
+#[tokio::test]
 async fn what_is_withdrawn_is_withdrawn_from_open_connections_too() {
     let authority = Authority::start(ADMIN).await;
     let (admin, successor) = (authority.certified("admin"), Ca::new());
