@@ -1,6 +1,6 @@
 //! The configuration file. Every problem in it is reported at once, each with its line.
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{collections::HashSet, iter, ops::RangeInclusive, path::Path};
 
 use anyhow::{Context, anyhow, ensure};
 use toml::{
@@ -19,10 +19,12 @@ const MAX_FILE_BYTES: usize = MIB;
 const MESSAGE_BYTES: RangeInclusive<usize> = 1024..=i32::MAX as usize;
 const COUNT: RangeInclusive<usize> = 1..=1 << 28;
 const MAX_MEMORY: usize = 1 << 40;
+/// A longer key is like no setting, and would be slow to compare with each.
+const MAX_MISSPELT_BYTES: usize = 64;
 
 type Setter = fn(&mut Config, &DeValue) -> Read<()>;
 
-const SETTINGS: [(&str, Setter); 18] = [
+pub const SETTINGS: [(&str, Setter); 18] = [
     ("server.listen", |c, v| address(v).map(|v| c.listen = v)),
     ("server.metrics_listen", |c, v| address(v).map(|v| c.metrics_listen = v)),
     ("server.workers", |c, v| count(v, WORKERS).map(|v| c.workers = v)),
@@ -66,12 +68,16 @@ impl Config {
 /// Paths in the text are relative to `folder`.
 pub fn parse(text: &str, folder: &Path) -> Result<Config, Vec<Problem>> {
     let text = text.trim_start_matches('\u{feff}');
-    let mut reader = Reader { text, config: Config::default(), problems: Vec::new(), offsets: Vec::new() };
+    let line_starts = iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+    let mut reader = Reader { text, line_starts, config: Config::default(), problems: Vec::new(), offsets: Vec::new() };
     let (document, errors) = DeTable::parse_recoverable(text);
+    let mut unreadable_lines = HashSet::new();
     for error in errors {
-        reader.syntax_error(&error);
+        let line = reader.line_at(error.span().map_or(0, |span| span.start));
+        if unreadable_lines.insert(line) {
+            reader.syntax_error(line, error.message());
+        }
     }
-    let unreadable_lines: Vec<_> = reader.problems.iter().map(|problem| problem.line).collect();
     for (key, value) in document.get_ref().iter().filter(|(key, _)| !sections::is_known(key.get_ref())) {
         reader.read_entry("", key, value.get_ref());
     }
@@ -89,6 +95,7 @@ pub fn parse(text: &str, folder: &Path) -> Result<Config, Vec<Problem>> {
 
 struct Reader<'a> {
     text: &'a str,
+    line_starts: Vec<usize>,
     config: Config,
     problems: Vec<Problem>,
     /// Where each setting that was read stands in the text.
@@ -132,10 +139,9 @@ impl Reader<'_> {
         }
     }
 
-    fn syntax_error(&mut self, error: &toml::de::Error) {
-        let offset = error.span().map_or(0, |span| span.start);
-        let line = self.text.lines().nth(line_at(self.text.as_bytes(), offset) - 1).unwrap_or_default();
-        let code = line.split('#').next().unwrap_or_default();
+    fn syntax_error(&mut self, line: usize, message: &str) {
+        let offset = self.line_starts[line - 1];
+        let code = self.text[offset..].lines().next().unwrap_or_default().split('#').next().unwrap_or_default();
         let hint = match code.chars().find(|c| !c.is_ascii() || *c == '\r') {
             Some('\r') => "; lines must end in LF or CRLF".into(),
             Some('‘' | '’' | '“' | '”') => "; use straight quotes".into(),
@@ -143,7 +149,7 @@ impl Reader<'_> {
             None if code.trim_start().starts_with("```") => "; remove this Markdown fence".into(),
             None => String::new(),
         };
-        self.report(offset, format!("not valid TOML: {}{hint}", error.message()));
+        self.report(offset, format!("not valid TOML: {message}{hint}"));
     }
 
     fn report_at_last_of(&mut self, settings: [&str; 2], message: String) {
@@ -152,26 +158,28 @@ impl Reader<'_> {
     }
 
     fn report(&mut self, offset: usize, message: String) {
-        self.problems.push(Problem { line: line_at(self.text.as_bytes(), offset), message });
+        self.problems.push(Problem { line: self.line_at(offset), message });
+    }
+
+    /// From 1.
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
     }
 }
 
 fn unknown(name: &str, key: &str, value: &DeValue) -> String {
+    let settings = SETTINGS.iter().filter_map(|(setting, _)| setting.split_once('.'));
     if value.is_table() || value.as_array().is_some_and(|list| list.iter().any(|entry| entry.get_ref().is_table())) {
-        return format!(
-            "unknown section [{name}]; the sections are [server], [limits], [cache], [tls], [keyring], [audit], \
-             [[tokens]], [[issuers]] and [[grants]]"
-        );
+        let mut known: Vec<_> =
+            settings.map(|(section, _)| format!("[{section}]")).chain(sections::headings()).collect();
+        known.dedup();
+        return format!("unknown section [{name}]; the sections are {}", known.join(", "));
     }
     let key = key.to_lowercase();
-    let settings = SETTINGS.iter().filter_map(|(setting, _)| setting.split_once('.'));
+    let settings = settings.filter(|_| key.len() <= MAX_MISSPELT_BYTES);
     let scored = settings.map(|(section, known)| (strsim::normalized_damerau_levenshtein(&key, known), section, known));
     match scored.filter(|&(likeness, ..)| likeness >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((_, section, known)) => format!("unknown setting {name}; did you mean {known} under [{section}]?"),
         None => format!("unknown setting {name}"),
     }
-}
-
-fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }

@@ -2,7 +2,7 @@
 
 use std::{net::IpAddr, path::Path, time::Duration};
 
-use http::Uri;
+use http::{Uri, uri::Authority};
 use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
 
@@ -36,11 +36,15 @@ pub fn is_known(section: &str) -> bool {
     SECTIONS.iter().any(|&(name, ..)| name == section)
 }
 
+pub fn headings() -> impl Iterator<Item = String> {
+    SECTIONS.iter().map(|&(section, is_list, _)| heading(section, is_list))
+}
+
 pub fn read(document: &DeTable, folder: &Path, config: &mut Config) -> Problems {
     let mut problems = Vec::new();
     for (section, is_list, read) in SECTIONS {
         let Some(value) = document.get(section) else { continue };
-        let written = if is_list { format!("[[{section}]]") } else { format!("[{section}]") };
+        let written = heading(section, is_list);
         let tables = match value.get_ref().as_array() {
             Some(tables) if is_list => tables.iter().collect(),
             _ => vec![value],
@@ -57,6 +61,10 @@ pub fn read(document: &DeTable, folder: &Path, config: &mut Config) -> Problems 
         }
     }
     problems
+}
+
+fn heading(section: &str, is_list: bool) -> String {
+    if is_list { format!("[[{section}]]") } else { format!("[{section}]") }
 }
 
 fn tls(table: &mut Table, config: &mut Config) -> Option<()> {
@@ -208,6 +216,10 @@ fn url(value: &DeValue) -> Read<Uri> {
     match url.scheme_str() {
         _ if url.authority().is_some_and(|authority| authority.as_str().contains('@')) => {
             Err("must not hold a user name or a password".into())
+        }
+        // `Uri` takes any other for no port, and the scheme's own would be asked.
+        _ if url.port().is_none() && url.authority().map(Authority::as_str) != url.host() => {
+            Err("has a port that is not a number up to 65535".into())
         }
         Some("https") if !host.is_empty() => Ok(url),
         Some("http") if is_loopback => Ok(url),

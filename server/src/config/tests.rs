@@ -81,6 +81,15 @@ fn the_printed_settings_read_back_the_same() {
 }
 
 #[test]
+fn every_setting_is_printed() {
+    let printed = Config::default().to_string();
+    for (section, key) in file::SETTINGS.map(|(setting, _)| setting.split_once('.').unwrap()) {
+        let lines = printed.split("\n\n").find_map(|block| block.strip_prefix(&format!("[{section}]")));
+        assert!(lines.unwrap().contains(&format!("\n{key} = ")), "{section}.{key}");
+    }
+}
+
+#[test]
 fn a_file_saved_on_windows_reads_the_same() {
     let text = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
     assert_eq!(load(text.as_bytes()), Ok(sample()));
@@ -122,6 +131,24 @@ fn assert_problems(lines: &[(&str, &str)]) {
     assert_eq!(problems.len(), expected.len(), "{problems:#?}");
     for (problem, (line, (_, words))) in problems.iter().zip(expected) {
         assert!(problem.line == line && problem.message.contains(words), "{problem:?} lacks {words:?}");
+    }
+}
+
+/// At a cost that grew with the square of its length, this would take minutes.
+#[test]
+fn a_long_file_of_other_text_has_one_problem_for_each_line() {
+    let problems = parse(&"no TOML\n".repeat(50_000)).unwrap_err();
+    assert!(problems.iter().map(|problem| problem.line).eq(1..=50_000));
+}
+
+#[test]
+fn a_key_sets_port_is_a_port_or_is_left_out() {
+    let with_host = |host| parse(&ACCESS.replace("login.example.com/keys", &format!("{host}/keys")));
+    for host in ["a.example", "a.example:8443", "[::1]", "[::1]:65535"] {
+        assert!(with_host(host).is_ok(), "{host}");
+    }
+    for host in ["a.example:65536", "a.example:8443x", "[::1]:99999"] {
+        assert!(with_host(host).unwrap_err()[0].message.starts_with("issuers.jwks_url"), "{host}");
     }
 }
 
