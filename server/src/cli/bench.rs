@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use pairingd_core::{Backend, Curve, unstable::bench};
+use serde_json::{Value, json};
 
 use super::say;
 
@@ -21,17 +22,22 @@ pub struct Args {
     /// How long to repeat each operation; with 0, as briefly as can be
     #[arg(long, value_name = "N", default_value_t = 100)]
     millis: u16,
+    /// Print the times as one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
-fn curve_parser() -> impl TypedValueParser<Value = Curve> {
-    PossibleValuesParser::new(Curve::ALL.iter().map(|curve| curve.name())).try_map(|name| {
-        Curve::ALL.iter().copied().find(|curve| curve.name().eq_ignore_ascii_case(&name)).ok_or("no such curve")
-    })
-}
+/// Each operation's microseconds for one element. `None` if the curve has no such operation.
+type Column = Vec<(String, Option<f64>)>;
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut backends = vec![Backend::Scalar, Backend::detect()];
     backends.dedup();
+    let curves = Curve::ALL.iter().copied().filter(|curve| args.curves.is_empty() || args.curves.contains(curve));
+    if args.json { print_json(args, curves, &backends) } else { print_tables(args, curves, &backends) }
+}
+
+fn print_tables(args: &Args, curves: impl Iterator<Item = Curve>, backends: &[Backend]) -> anyhow::Result<()> {
     say(&format!(
         "Microseconds per element of a batch of {}, on one core: the fastest of the runs in {} ms.\n\
          Rows beyond Fr start and end with plain affine coordinates or coefficients. So they include\n\
@@ -41,24 +47,39 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if cfg!(debug_assertions) {
         say("This is a debug build, which is several times slower than a release.");
     }
-    for &curve in Curve::ALL.iter().filter(|curve| args.curves.is_empty() || args.curves.contains(curve)) {
+    for curve in curves {
         let mut lines = vec![format!("\n{:<24}", curve.name())];
-        for &backend in &backends {
+        for &backend in backends {
             lines[0] += &format!("{:>14}", backend.name());
-            let mut row = 0;
-            bench::visit(curve, backend, args.batch, &mut |name, batch| {
-                row += 1;
+            for (row, (name, time)) in (1..).zip(measure(args, curve, backend)?) {
                 if row == lines.len() {
                     lines.push(format!("{name:<24}"));
                 }
-                let time = batch.map(|batch| fastest(batch, Duration::from_millis(args.millis.into())));
-                let cell = time.map_or("-".into(), |seconds| three_figures(1e6 * seconds / args.batch as f64));
-                lines[row] += &format!("{cell:>14}");
-            })?;
+                lines[row] += &format!("{:>14}", time.map_or("-".into(), three_figures));
+            }
         }
         say(&lines.join("\n"));
     }
     Ok(())
+}
+
+fn print_json(args: &Args, curves: impl Iterator<Item = Curve>, backends: &[Backend]) -> anyhow::Result<()> {
+    let mut report = json!({"batch": args.batch});
+    for curve in curves {
+        for &backend in backends {
+            report["microseconds"][curve.name()][backend.name()] = Value::from_iter(measure(args, curve, backend)?);
+        }
+    }
+    say(&report.to_string());
+    Ok(())
+}
+
+fn measure(args: &Args, curve: Curve, backend: Backend) -> anyhow::Result<Column> {
+    let (mut column, budget) = (Vec::new(), Duration::from_millis(args.millis.into()));
+    bench::visit(curve, backend, args.batch, &mut |name, batch| {
+        column.push((name.into(), batch.map(|batch| 1e6 * fastest(batch, budget) / args.batch as f64)));
+    })?;
+    Ok(column)
 }
 
 /// In seconds. Other work on the machine only ever adds time, so the least is the best estimate.
@@ -78,4 +99,10 @@ fn fastest(batch: &dyn Fn(), budget: Duration) -> f64 {
 fn three_figures(value: f64) -> String {
     let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
     format!("{value:.decimals$}")
+}
+
+fn curve_parser() -> impl TypedValueParser<Value = Curve> {
+    PossibleValuesParser::new(Curve::ALL.iter().map(|curve| curve.name())).try_map(|name| {
+        Curve::ALL.iter().copied().find(|curve| curve.name().eq_ignore_ascii_case(&name)).ok_or("no such curve")
+    })
 }

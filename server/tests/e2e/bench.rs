@@ -50,6 +50,17 @@ fn bench_keeps_to_the_curve_named_in_any_case() {
 }
 
 #[test]
+fn bench_prints_json_by_curve_backend_and_operation() {
+    let output = pairingd().args("bench --json --curve fp254bnb --batch 1 --millis 0".split(' ')).output().unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(report["batch"] == 1 && report["microseconds"].as_object().unwrap().len() == 1, "{report}");
+    for backend in ["scalar", Backend::detect().name()] {
+        let times = report["microseconds"]["Fp254BNb"][backend].as_object().unwrap();
+        assert!(times["pairing"].as_f64().unwrap().is_normal() && times["hash to G1"].is_null(), "{times:?}");
+    }
+}
+
+#[test]
 fn bench_refuses_an_unknown_curve_and_a_batch_out_of_range() {
     for (flag, value, hint) in [("--curve", "p256", "BW6-761"), ("--batch", "0", "4096"), ("--batch", "4097", "4096")] {
         let output = pairingd().args(["bench", flag, value]).output().unwrap();

@@ -18,7 +18,7 @@ pub struct Args {
     key: NewKey,
     /// An EIP-2335 keystore, or a big-endian secret of 64 hex digits; - is standard input
     file: PathBuf,
-    /// The keystore's password [default: PAIRINGD_KEYSTORE_PASSWORD, or else a prompt]
+    /// A file with the keystore's password [default: PAIRINGD_KEYSTORE_PASSWORD, or else a prompt]
     #[arg(long, value_name = "FILE")]
     password_file: Option<PathBuf>,
     #[command(flatten)]

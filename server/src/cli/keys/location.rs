@@ -15,7 +15,7 @@ pub struct Location {
     /// The keyring's folder
     #[arg(long, value_name = "DIR")]
     pub keyring: PathBuf,
-    /// [default: PAIRINGD_KEYRING_PASSPHRASE, or else a prompt]
+    /// A file with the keyring's passphrase [default: PAIRINGD_KEYRING_PASSPHRASE, or else a prompt]
     #[arg(long, value_name = "FILE")]
     passphrase_file: Option<PathBuf>,
 }

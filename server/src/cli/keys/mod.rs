@@ -41,7 +41,7 @@ pub enum Command {
     /// Print a key's public half, as JSON
     Public {
         name: String,
-        /// [default: the newest]
+        /// Which version [default: the newest]
         #[arg(long, value_name = "N")]
         version: Option<u32>,
         #[command(flatten)]
@@ -49,7 +49,7 @@ pub enum Command {
     },
     /// Change the keyring's passphrase
     Rewrap {
-        /// [default: PAIRINGD_KEYRING_NEW_PASSPHRASE, or else a prompt]
+        /// A file with the new passphrase [default: PAIRINGD_KEYRING_NEW_PASSPHRASE, or else a prompt]
         #[arg(long, value_name = "FILE")]
         new_passphrase_file: Option<PathBuf>,
         #[command(flatten)]
@@ -61,7 +61,7 @@ pub enum Command {
     Merge {
         /// The other keyring's folder
         source: PathBuf,
-        /// [default: the passphrase of --keyring]
+        /// A file with the source's passphrase [default: the passphrase of --keyring]
         #[arg(long, value_name = "FILE")]
         source_passphrase_file: Option<PathBuf>,
         #[command(flatten)]
@@ -84,7 +84,7 @@ pub struct NewKey {
 #[derive(clap::Args)]
 pub struct Versions {
     name: String,
-    /// [default: all of them]
+    /// Which version [default: all of them]
     #[arg(long, value_name = "N")]
     version: Option<u32>,
     #[command(flatten)]
