@@ -4,12 +4,15 @@ use std::fmt;
 
 use bytes::Bytes;
 use pairingd_proto::v1::bls_service_client::BlsServiceClient;
+use pairingd_proto::v1::group_service_client::GroupServiceClient;
 use pairingd_proto::v1::ibe_service_client::IbeServiceClient;
 use pairingd_proto::v1::pairing_service_client::PairingServiceClient;
-use pairingd_proto::v1::{self as api, Ciphersuite, Curve, Encoding, ItemError, Outcome, bytes_result};
+use pairingd_proto::v1::proof_service_client::ProofServiceClient;
+use pairingd_proto::v1::{self as api, Ciphersuite, Curve, Encoding, Group, ItemError, Outcome, bytes_result};
 use tonic::Status;
 
 use super::channel::Channel;
+use super::samples::{DST, TAU_G2};
 
 pub type Answers = Result<Vec<Answer>, Status>;
 
@@ -65,6 +68,23 @@ pub async fn aggregate_public_keys(channel: Channel, items: Vec<api::PointList>)
     Ok(answers(bls(channel).aggregate_public_keys(request).await?.into_inner().results))
 }
 
+pub async fn multiply(channel: Channel, items: Vec<api::LinearCombination>) -> Answers {
+    let request = api::MultiScalarMultiplyRequest { curve: CURVE, encoding: ENCODING, group: Group::G1.into(), items };
+    Ok(answers(group(channel).multi_scalar_multiply(request).await?.into_inner().results))
+}
+
+pub async fn hash_to_curve(channel: Channel, messages: Vec<Bytes>) -> Answers {
+    let (g2, suite, dst) = (Group::G2.into(), api::HashSuite::XmdSha256Sswu.into(), Bytes::from_static(DST));
+    let request = api::HashToCurveRequest { curve: CURVE, encoding: ENCODING, group: g2, suite, dst, messages };
+    Ok(answers(group(channel).hash_to_curve(request).await?.into_inner().results))
+}
+
+pub async fn verify_kzg(channel: Channel, items: Vec<api::KzgOpening>) -> Answers {
+    let setup = Some(api::verify_kzg_request::Setup::TauG2(TAU_G2.clone()));
+    let request = api::VerifyKzgRequest { curve: CURVE, encoding: ENCODING, setup, items };
+    Ok(answers(proof(channel).verify_kzg(request).await?.into_inner().verdicts))
+}
+
 pub async fn extract_keys(channel: Channel, key: Option<api::KeyRef>, identities: Vec<Bytes>) -> Answers {
     let request = api::ExtractKeysRequest { key, identities, ..Default::default() };
     Ok(answers(ibe(channel).extract_keys(request).await?.into_inner().results))
@@ -81,6 +101,14 @@ fn pairing(channel: Channel) -> PairingServiceClient<Channel> {
 
 fn bls(channel: Channel) -> BlsServiceClient<Channel> {
     BlsServiceClient::new(channel).max_decoding_message_size(usize::MAX)
+}
+
+fn group(channel: Channel) -> GroupServiceClient<Channel> {
+    GroupServiceClient::new(channel).max_decoding_message_size(usize::MAX)
+}
+
+fn proof(channel: Channel) -> ProofServiceClient<Channel> {
+    ProofServiceClient::new(channel).max_decoding_message_size(usize::MAX)
 }
 
 fn ibe(channel: Channel) -> IbeServiceClient<Channel> {

@@ -17,6 +17,9 @@ pub enum Method {
     VerifyPossession,
     AggregateSignatures,
     AggregatePublicKeys,
+    MultiScalarMultiply,
+    HashToCurve,
+    VerifyKzg,
     ExtractKeys,
 }
 

@@ -1,19 +1,25 @@
 //! Items whose answers are known, made with blst so that the server does not check itself.
 
+use std::sync::LazyLock;
+
 use anyhow::{anyhow, ensure};
-use blst::{BLST_ERROR, blst_fp12, min_pk, min_sig};
+use blst::{BLST_ERROR, MultiPoint, blst_fp12, min_pk, min_sig};
 use bytes::Bytes;
 use pairingd_proto::v1::{
-    AggregateSignature, MultiSignature, Pair, PairingProduct, PointList, PossessionProof, PublicParameters,
-    SignedMessage,
+    AggregateSignature, KzgOpening, LinearCombination, MultiSignature, Pair, PairingProduct, PointList,
+    PossessionProof, PublicParameters, SignedMessage,
 };
 
 use super::calls::Answer;
 
-const DST: &[u8] = b"BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_";
+pub const DST: &[u8] = b"BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_";
 const POP_DST: &[u8] = b"BLS_POP_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_";
 /// The keys or signatures in an aggregate.
 const SIGNERS: usize = 4;
+/// The secret of a KZG setup, known so that openings need no polynomial. It is above all of [`secrets`].
+const TAU: u128 = 1 << 64;
+
+pub static TAU_G2: LazyLock<Bytes> = LazyLock::new(|| Bytes::copy_from_slice(&g2(TAU).compress()));
 
 pub struct Sample<Item> {
     pub item: Item,
@@ -90,6 +96,29 @@ pub fn signature_list() -> Sample<PointList> {
 
 pub fn public_key_list() -> Sample<PointList> {
     point_list(public_key)
+}
+
+pub fn linear_combination() -> Sample<LinearCombination> {
+    let (logarithms, scalars) = (secrets::<SIGNERS>(), rand::random::<[[u8; 32]; SIGNERS]>());
+    let sum = logarithms.map(|logarithm| key(logarithm).sk_to_pk()).mult(scalars.as_flattened(), 256);
+    // blst's scalars are little-endian.
+    let scalars = scalars.map(|scalar| scalar.into_iter().rev().collect()).into();
+    let item = LinearCombination { points: logarithms.map(public_key).into(), scalars };
+    Sample::value(item, Bytes::copy_from_slice(&sum.to_public_key().compress()))
+}
+
+/// A signature under the key 1 is the message's point.
+pub fn hashed_message() -> Sample<Bytes> {
+    let message = fresh_message();
+    Sample::value(message.clone(), sign(1, &message, DST))
+}
+
+/// p(τ) = y + q(τ)·(τ − z), which is below 2¹²⁸.
+pub fn kzg_opening() -> Sample<KzgOpening> {
+    let [y, z, quotient] = secrets();
+    let (commitment, proof) = (public_key(y + quotient * (TAU - z)), public_key(quotient));
+    let item = KzgOpening { commitment, z: scalar_bytes(z).into(), y: scalar_bytes(y).into(), proof };
+    Sample::valid(item, |item| item.y = scalar_bytes(y + 1).into())
 }
 
 pub fn identity() -> Bytes {

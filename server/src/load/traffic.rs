@@ -46,6 +46,9 @@ impl Traffic {
                 Method::AggregatePublicKeys => {
                     fill(options, size, samples::public_key_list, calls::aggregate_public_keys)
                 }
+                Method::MultiScalarMultiply => fill(options, size, samples::linear_combination, calls::multiply),
+                Method::HashToCurve => fill(options, size, samples::hashed_message, calls::hash_to_curve),
+                Method::VerifyKzg => fill(options, size, samples::kzg_opening, calls::verify_kzg),
                 Method::ExtractKeys => tokio::time::timeout(options.timeout, extractions(options, size, channel))
                     .await
                     .unwrap_or_else(|_| Err(anyhow!("no answer within --timeout")))

@@ -21,7 +21,7 @@ use tower_service::Service;
 
 use crate::harness::{ANY_PORT, Server, file, pairingd, serve};
 
-const OPERATIONS: [(&str, &str); 9] = [
+const OPERATIONS: [(&str, &str); 12] = [
     ("check-pairings", "CheckPairings"),
     ("compute-pairings", "ComputePairings"),
     ("verify", "Verify"),
@@ -30,6 +30,9 @@ const OPERATIONS: [(&str, &str); 9] = [
     ("verify-possession", "VerifyPossession"),
     ("aggregate-signatures", "AggregateSignatures"),
     ("aggregate-public-keys", "AggregatePublicKeys"),
+    ("multi-scalar-multiply", "MultiScalarMultiply"),
+    ("hash-to-curve", "HashToCurve"),
+    ("verify-kzg", "VerifyKzg"),
     ("extract-keys", "ExtractKeys"),
 ];
 
