@@ -1,7 +1,5 @@
 //! An IBE authority played by blst, requests to encrypt and decrypt, and drand's public vectors.
 
-use std::{io::Write, path::Path};
-
 use bytes::Bytes;
 use pairingd_proto::v1::{encrypt_request::Authority, *};
 use serde_json::{Value, json};
@@ -59,13 +57,7 @@ pub fn error_of(result: &BytesResult) -> &ItemError {
 /// Files that others wrote for real drand chains, quicknet's first. `None` once the user has been
 /// told that the test is skipped.
 pub fn timelock_cases() -> Option<Vec<Value>> {
-    let Some(folder) = std::env::var_os("PAIRINGD_VECTORS") else {
-        // The test harness captures `eprintln!`, but not the handle.
-        std::io::stderr().write_all(b"SKIPPED: set PAIRINGD_VECTORS to a folder with drand/timelock.json\n").unwrap();
-        return None;
-    };
-    let file: Value =
-        serde_json::from_slice(&std::fs::read(Path::new(&folder).join("drand/timelock.json")).unwrap()).unwrap();
+    let file: Value = serde_json::from_str(&crate::harness::vectors("drand/timelock.json")?).unwrap();
     let cases = file["cases"].as_array().unwrap().clone();
     assert_eq!((cases.len(), &cases[0]["chain"]), (4, &json!("quicknet")));
     Some(cases)

@@ -1,7 +1,5 @@
 //! The other curves and encodings, through the server.
 
-use std::io::Write;
-
 use bytes::Bytes;
 use pairingd_proto::v1::{Outcome::*, group_service_client::GroupServiceClient, *};
 use serde_json::Value;
@@ -20,17 +18,6 @@ const CURVES: [(Curve, &str, Option<Encoding>, &[Encoding]); 5] = {
         (Curve::Fp254bnb, "fp254bnb", Some(Mcl), &[]),
     ]
 };
-
-/// The file, or `None` once the user has been told that the test is skipped.
-fn vectors(file: &str) -> Option<String> {
-    let Some(folder) = std::env::var_os("PAIRINGD_VECTORS") else {
-        // Written past the test harness, which would capture `eprintln!`.
-        let notice = format!("SKIPPED: set PAIRINGD_VECTORS to a folder with {file}\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
-        return None;
-    };
-    Some(std::fs::read_to_string(std::path::Path::new(&folder).join(file)).unwrap())
-}
 
 #[tokio::test]
 async fn products_are_checked_on_every_curve_in_every_encoding_and_counted_by_curve() {

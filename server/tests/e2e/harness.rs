@@ -49,6 +49,17 @@ pub fn file(text: &str) -> NamedTempFile {
     file
 }
 
+/// A file of the public vectors, or `None` once the user has been told that the test is skipped.
+pub fn vectors(file: &str) -> Option<String> {
+    let Some(folder) = std::env::var_os("PAIRINGD_VECTORS") else {
+        // Written past the test harness, which would capture `eprintln!`.
+        let notice = format!("SKIPPED: set PAIRINGD_VECTORS to a folder with {file}\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        return None;
+    };
+    Some(std::fs::read_to_string(std::path::Path::new(&folder).join(file)).unwrap())
+}
+
 impl Server {
     pub async fn dev() -> Self {
         Self::start(serve().arg("--dev")).await

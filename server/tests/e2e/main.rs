@@ -18,6 +18,7 @@ mod lifecycle;
 mod limits;
 mod load;
 mod pairing;
+mod promises;
 mod proofs;
 mod recovery;
 mod refusals;
