@@ -16,7 +16,7 @@ use crate::{
     access::{Gate, Loader, audit::AuditLog},
     config::{BackendChoice, Config},
     rpc::Api,
-    schedule::Scheduler,
+    schedule::{STACK_BYTES, Scheduler},
     telemetry::Metrics,
     transport::{Transport, admin},
 };
@@ -42,6 +42,8 @@ pub fn runtime(workers: usize) -> io::Result<Runtime> {
     let mut builder = if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
     // Taking the workers' answers before anything else lets those of one slice share a write.
     builder.worker_threads(threads).global_queue_interval(1);
+    // A lone call is computed where it is read.
+    builder.thread_stack_size(STACK_BYTES);
     builder.max_blocking_threads(threads + 1).thread_name("transport").enable_all().build()
 }
 

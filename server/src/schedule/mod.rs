@@ -2,12 +2,14 @@
 //!
 //! A request is split into units. A free worker takes a slice of units of one kind, from as many
 //! requests as it holds, and runs them as one batch. Nothing waits for a timer: an idle server
-//! answers at once, and a busy one finds its next slice already full.
+//! answers at once, and a busy one finds its next slice already full. On a quiet server a small
+//! request runs on the thread that waits for it.
 
 mod account;
 mod admission;
 mod pace;
 mod queue;
+mod quiet;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -17,18 +19,23 @@ use std::{io, sync::Arc, thread, time::Duration};
 use parking_lot::{Condvar, Mutex};
 use tokio::{
     sync::oneshot,
+    task::yield_now,
     time::{Instant, timeout_at},
 };
 
 use self::{
     account::Waiting,
     queue::{CallerId, Queue, Slice},
+    quiet::Presence,
     request::Ticket,
 };
 use crate::{refusal::Refusal, telemetry::Metrics};
 
 /// The vector engine keeps whole towers of field elements on the stack.
-const WORKER_STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
+/// The largest estimate that may run on a transport thread. With its empty lanes and its final
+/// exponentiation, such a request keeps the thread for about two milliseconds.
+const MAX_IN_PLACE: Duration = Duration::from_micros(500);
 
 /// All that the scheduler knows of the mathematics. Units of equal operations may share a slice.
 pub trait Operation: PartialEq + Send + Sync + 'static {
@@ -73,6 +80,9 @@ pub struct Pending<Answer> {
     caller: Arc<Caller>,
     /// `None` once nothing is left to withdraw.
     ticket: Option<Arc<Ticket>>,
+    presence: Option<Presence>,
+    /// No worker has been woken for it.
+    runs_in_place: bool,
     deadline: Option<Instant>,
     answers: oneshot::Receiver<Result<Vec<Answer>, Refusal>>,
 }
@@ -83,7 +93,7 @@ impl Scheduler {
         let scheduler = Self::without_threads(workers, max_queued, metrics);
         for index in 0..workers {
             let scheduler = scheduler.clone();
-            let worker = thread::Builder::new().name(format!("worker-{index}")).stack_size(WORKER_STACK_BYTES);
+            let worker = thread::Builder::new().name(format!("worker-{index}")).stack_size(STACK_BYTES);
             worker.spawn(move || {
                 while let Some(slice) = scheduler.wait_for_slice() {
                     scheduler.run(slice);
@@ -127,6 +137,26 @@ impl Scheduler {
         None
     }
 
+    /// Runs the lone request on this thread, unless it turns out to have company.
+    async fn run_in_place(&self) {
+        // Calls that came in the same read enter the queue first, and share a slice with this one.
+        yield_now().await;
+        let slice = {
+            let (mut queue, now) = (self.queue.lock(), Instant::now());
+            if queue.has_one_alone(now) { queue.take(now) } else { None }
+        };
+        if let Some(slice) = slice {
+            self.run(slice);
+        }
+        if self.queue.lock().has_work() {
+            self.work_arrived.notify_one();
+        }
+        // Calls that came meanwhile must meet this one, or two callers would take turns on this thread
+        // for ever. It takes one turn of the runtime to read them, and one to submit them.
+        yield_now().await;
+        yield_now().await;
+    }
+
     fn run(&self, slice: Slice) {
         let progress = slice.portions[0].round.run(&slice, &self.metrics);
         let now = Instant::now();
@@ -150,7 +180,8 @@ impl Caller {
         deadline: Option<Instant>,
     ) -> Result<Pending<O::Answer>, Refusal> {
         let (round, answers) = request::first_round(operation, items);
-        let mut pending = Pending { caller: self.clone(), ticket: None, deadline, answers };
+        let mut pending =
+            Pending { caller: self.clone(), ticket: None, presence: None, runs_in_place: false, deadline, answers };
         if round.unit_count() == 0 {
             round.deliver();
             return Ok(pending);
@@ -158,9 +189,15 @@ impl Caller {
         let ticket = Arc::new(Ticket::new(self.id, round.cost()));
         // `round` outlives the lock, so that a large refused request is not freed under it.
         let waiting = Waiting::new(ticket.clone(), round.clone());
-        self.scheduler.queue.lock().admit(waiting, deadline, Instant::now())?;
-        self.scheduler.work_arrived.notify_one();
+        {
+            let (mut queue, now) = (self.scheduler.queue.lock(), Instant::now());
+            pending.presence = Some(queue.admit(waiting, deadline, now)?);
+            pending.runs_in_place = round.cost() <= MAX_IN_PLACE && queue.has_one_alone(now);
+        }
         pending.ticket = Some(ticket);
+        if !pending.runs_in_place {
+            self.scheduler.work_arrived.notify_one();
+        }
         Ok(pending)
     }
 }
@@ -174,6 +211,9 @@ impl Drop for Caller {
 impl<Answer> Pending<Answer> {
     /// One answer for each item, in order.
     pub async fn answers(mut self) -> Result<Vec<Answer>, Refusal> {
+        if self.runs_in_place {
+            self.caller.scheduler.run_in_place().await;
+        }
         let delivered = match self.deadline {
             Some(deadline) => {
                 timeout_at(deadline, &mut self.answers).await.map_err(|_| Refusal::deadline_exceeded())?

@@ -16,6 +16,7 @@ use super::{
     account::{Account, Line, Waiting},
     admission::{Applicant, Budget},
     pace::Paces,
+    quiet::{Presence, Quiet},
     request::{Progress, Round, Ticket},
 };
 use crate::refusal::Refusal;
@@ -38,6 +39,7 @@ pub struct Queue {
     clock: f64,
     paces: Paces,
     budget: Budget,
+    quiet: Quiet,
     busy_workers: usize,
     closed: bool,
 }
@@ -70,6 +72,7 @@ impl Queue {
             clock: 0.0,
             paces: Paces::default(),
             budget: Budget { workers, max_queued_per_worker },
+            quiet: Quiet::default(),
             busy_workers: 0,
             closed: false,
         }
@@ -102,7 +105,7 @@ impl Queue {
         self.accounts.values().filter(|account| account.is_isolated(now)).count()
     }
 
-    pub fn admit(&mut self, waiting: Waiting, deadline: Option<Instant>, now: Instant) -> Result<(), Refusal> {
+    pub fn admit(&mut self, waiting: Waiting, deadline: Option<Instant>, now: Instant) -> Result<Presence, Refusal> {
         let account =
             self.accounts.get(&waiting.ticket.caller).filter(|_| !self.closed).ok_or_else(Refusal::draining)?;
         let time_left = deadline.map(|deadline| deadline - now);
@@ -113,7 +116,16 @@ impl Queue {
         let seconds = waiting.estimate.as_secs_f64() * pace;
         self.budget.check(&Applicant { account, waiting: &waiting, seconds, time_left }, self.backlogs())?;
         self.push(waiting, pace);
-        Ok(())
+        Ok(self.quiet.enter(now))
+    }
+
+    /// Whether only one request is in the scheduler, and the server has been quiet.
+    pub fn has_one_alone(&self, now: Instant) -> bool {
+        self.quiet.has_one_alone(now)
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.accounts.values().any(Account::is_waiting)
     }
 
     pub fn withdraw(&mut self, ticket: &Ticket) -> Vec<Waiting> {

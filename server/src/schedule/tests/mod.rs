@@ -3,6 +3,7 @@
 mod admission;
 mod batching;
 mod faults;
+mod lone;
 mod turns;
 
 use std::{iter, mem};
