@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 import pytest
-from pairingd import Client, Groth16Format, Group, KeyRef, Pair, Suite
+from pairingd import Client, Groth16Format, Group, KeyRef, Pair, PublicKey, Suite
 from reference import CURVE, POP, g1, g2, signed
 from support import Serve, requests
 
@@ -52,6 +52,10 @@ MISTAKES: dict[str, Callable[[Client], object]] = {
     ),
     "allow_forgeable_key must be bool, not str": (
         lambda client: client.verify_groth16(B, [], allow_forgeable_key="no", **SNARKJS)
+    ),
+    "accept_shares must be bool, not str": lambda client: client.sign("dev-sign", [B], accept_shares="no"),
+    "blinded must be bool, not str": (
+        lambda client: client.recover_signatures(PublicKey(public_key=B, suite=Suite(POP)), [], blinded="no")
     ),
     "key must be a name or a pairingd.KeyRef": lambda client: client.get_public_parameters(b"dev-ibe"),
     "key.version must be": lambda client: client.get_public_parameters(KeyRef("dev-ibe", version=0)),

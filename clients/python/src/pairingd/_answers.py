@@ -102,6 +102,9 @@ class Results(Sequence[bytes]):
 
 
 class _MadeWithKey(Results):
+    key: KeyRef
+    share_index: int
+
     def __init__(self, results: Iterable[bytes | ItemError], key: KeyRef, share_index: int = 0) -> None:
         super().__init__(results)
         self.key = key
@@ -119,7 +122,7 @@ class IdentityKeys(_MadeWithKey):
     """
 
     def __init__(self, results: Iterable[bytes | ItemError], key: KeyRef, share_index: int = 0) -> None:
-        super().__init__(Secret.all(results), key, share_index)
+        super().__init__(as_secrets(results), key, share_index)
 
 
 class Signatures(_MadeWithKey):
@@ -128,6 +131,8 @@ class Signatures(_MadeWithKey):
 
 class Recoveries(Results):
     """What each item's shares combine to. `rejected[i]` has the positions of the bad ones in item i's list."""
+
+    rejected: tuple[tuple[int, ...], ...]
 
     def __init__(self, results: Iterable[bytes | ItemError], rejected: Iterable[tuple[int, ...]]) -> None:
         super().__init__(results)
@@ -139,11 +144,11 @@ class Secret(bytes):
 
     __slots__ = ()
 
-    @classmethod
-    def all(cls, results: Iterable[bytes | ItemError]) -> Iterator[bytes | ItemError]:
-        return (cls(result) if isinstance(result, bytes) else result for result in results)
-
     def __repr__(self) -> str:
         return f"<secret of {len(self)} bytes>"
 
     __str__ = __repr__
+
+
+def as_secrets(results: Iterable[bytes | ItemError]) -> Iterator[bytes | ItemError]:
+    return (Secret(result) if isinstance(result, bytes) else result for result in results)

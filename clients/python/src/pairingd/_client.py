@@ -1,117 +1,20 @@
-"""The two clients. Each carries out the same plans in its own way."""
+"""The two clients, which have the same calls."""
 
-import asyncio
 import copy
-import functools
-import inspect
-import sys
-import time
-from collections.abc import Callable, Coroutine, Generator
-from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar, cast
+from typing import TypeVar
 
 from . import _arguments
 from ._calls import bls, encryption, group, ibe, info, pairing, proof, recovery, signer
 from ._channel import Channel
 from ._credentials import Tls, Tokens
-from ._plan import Plan, Reply, Send, Session
+from ._methods import awaitable, blocking
+from ._plan import Session
 
-P = ParamSpec("P")
-T = TypeVar("T")
 EitherClient = TypeVar("EitherClient", bound="BaseClient")
 SomeClient = TypeVar("SomeClient", bound="Client")
 SomeAsyncClient = TypeVar("SomeAsyncClient", bound="AsyncClient")
 
 _DEFAULT_TIMEOUT = 30.0
-
-
-def _blocking(call: Callable[Concatenate[Session, P], Plan[T]]) -> "Callable[Concatenate[Client, P], T]":
-    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        plan = call(self._session, *args, **kwargs)
-        reply: Reply = None
-        while True:
-            try:
-                step = plan.send(reply)
-            except StopIteration as done:
-                return cast(T, done.value)
-            if isinstance(step, Send):
-                reply = self._channel.send(step, self._tokens)
-            else:
-                reply = None
-                time.sleep(step.seconds)
-
-    _describe(method, call)
-    return method
-
-
-def _awaitable(
-    call: Callable[Concatenate[Session, P], Plan[T]],
-) -> "Callable[Concatenate[AsyncClient, P], Coroutine[Any, Any, T]]":
-    def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> Coroutine[Any, Any, T]:
-        coroutine: Any = call_async(self, call, *args, **kwargs)
-        # For the warning about a call that was never awaited.
-        coroutine.__qualname__ = f"AsyncClient.{call.__name__}"
-        return _Pending(coroutine)
-
-    _describe(method, call)
-    if sys.version_info >= (3, 12):
-        inspect.markcoroutinefunction(method)
-    return method
-
-
-async def call_async(
-    client: "BaseClient", call: Callable[Concatenate[Session, P], Plan[T]], /, *args: P.args, **kwargs: P.kwargs
-) -> T:
-    """Makes a call on the event loop, with a client of either kind."""
-    plan = call(client._session, *args, **kwargs)
-    reply: Reply = None
-    while True:
-        try:
-            step = plan.send(reply)
-        except StopIteration as done:
-            return cast(T, done.value)
-        if isinstance(step, Send):
-            reply = await client._channel.send_async(step, client._tokens)
-        else:
-            reply = None
-            await asyncio.sleep(step.seconds)
-
-
-def _describe(method: Any, call: Callable[..., Any]) -> None:
-    """Gives `help()` the plan's name, text and parameters, with the type of its result."""
-    functools.update_wrapper(method, call, assigned=("__name__", "__doc__"))
-    method.__qualname__ = call.__name__
-    signature = inspect.signature(call)
-    _, *parameters = signature.parameters.values()
-    method.__signature__ = signature.replace(
-        parameters=[inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY), *parameters],
-        return_annotation=signature.return_annotation.__args__[-1],
-    )
-
-
-class _Pending(Coroutine[Any, Any, T]):
-    """A coroutine with no truth value. A plain one is truthy, so a forgotten `await` would pass a forgery."""
-
-    def __init__(self, coroutine: Coroutine[Any, Any, T]) -> None:
-        self._coroutine = coroutine
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("this call has not been awaited")
-
-    def __getattr__(self, name: str) -> Any:
-        """Task groups and debuggers look at a coroutine's frame and name."""
-        return getattr(self._coroutine, name)
-
-    def __await__(self) -> Generator[Any, None, T]:
-        return self._coroutine.__await__()
-
-    def send(self, value: Any, /) -> Any:
-        return self._coroutine.send(value)
-
-    def throw(self, *exception: Any) -> Any:
-        return self._coroutine.throw(*exception)
-
-    def close(self) -> None:
-        self._coroutine.close()
 
 
 class BaseClient:
@@ -150,32 +53,32 @@ class Client(BaseClient):
     a bearer token; beyond loopback it needs `tls`, unless `allow_plaintext` is set.
     """
 
-    check_pairings = _blocking(pairing.check_pairings)
-    compute_pairings = _blocking(pairing.compute_pairings)
-    multi_scalar_multiply = _blocking(group.multi_scalar_multiply)
-    hash_to_curve = _blocking(group.hash_to_curve)
-    convert_points = _blocking(group.convert_points)
-    get_curve_parameters = _blocking(group.get_curve_parameters)
-    verify_groth16 = _blocking(proof.verify_groth16)
-    verify_kzg = _blocking(proof.verify_kzg)
-    verify = _blocking(bls.verify)
-    aggregate_verify = _blocking(bls.aggregate_verify)
-    fast_aggregate_verify = _blocking(bls.fast_aggregate_verify)
-    verify_possession = _blocking(bls.verify_possession)
-    aggregate_signatures = _blocking(bls.aggregate_signatures)
-    aggregate_public_keys = _blocking(bls.aggregate_public_keys)
-    get_public_parameters = _blocking(ibe.get_public_parameters)
-    extract_keys = _blocking(ibe.extract_keys)
-    get_info = _blocking(info.get_info)
-    list_keys = _blocking(info.list_keys)
-    recover_keys = _blocking(recovery.recover_keys)
-    encrypt = _blocking(encryption.encrypt)
-    decrypt = _blocking(encryption.decrypt)
-    inspect_ciphertexts = _blocking(encryption.inspect_ciphertexts)
-    get_public_key = _blocking(signer.get_public_key)
-    sign = _blocking(signer.sign)
-    blind_sign = _blocking(signer.blind_sign)
-    recover_signatures = _blocking(recovery.recover_signatures)
+    check_pairings = blocking(pairing.check_pairings)
+    compute_pairings = blocking(pairing.compute_pairings)
+    multi_scalar_multiply = blocking(group.multi_scalar_multiply)
+    hash_to_curve = blocking(group.hash_to_curve)
+    convert_points = blocking(group.convert_points)
+    get_curve_parameters = blocking(group.get_curve_parameters)
+    verify_groth16 = blocking(proof.verify_groth16)
+    verify_kzg = blocking(proof.verify_kzg)
+    verify = blocking(bls.verify)
+    aggregate_verify = blocking(bls.aggregate_verify)
+    fast_aggregate_verify = blocking(bls.fast_aggregate_verify)
+    verify_possession = blocking(bls.verify_possession)
+    aggregate_signatures = blocking(bls.aggregate_signatures)
+    aggregate_public_keys = blocking(bls.aggregate_public_keys)
+    get_public_parameters = blocking(ibe.get_public_parameters)
+    extract_keys = blocking(ibe.extract_keys)
+    get_info = blocking(info.get_info)
+    list_keys = blocking(info.list_keys)
+    recover_keys = blocking(recovery.recover_keys)
+    encrypt = blocking(encryption.encrypt)
+    decrypt = blocking(encryption.decrypt)
+    inspect_ciphertexts = blocking(encryption.inspect_ciphertexts)
+    get_public_key = blocking(signer.get_public_key)
+    sign = blocking(signer.sign)
+    blind_sign = blocking(signer.blind_sign)
+    recover_signatures = blocking(recovery.recover_signatures)
 
     def close(self) -> None:
         """Closes the connections. Calls in progress, and later ones, raise RuntimeError."""
@@ -194,32 +97,32 @@ class Client(BaseClient):
 class AsyncClient(BaseClient):
     """`Client` for asyncio. Cancelling a call also ends its work on the server."""
 
-    check_pairings = _awaitable(pairing.check_pairings)
-    compute_pairings = _awaitable(pairing.compute_pairings)
-    multi_scalar_multiply = _awaitable(group.multi_scalar_multiply)
-    hash_to_curve = _awaitable(group.hash_to_curve)
-    convert_points = _awaitable(group.convert_points)
-    get_curve_parameters = _awaitable(group.get_curve_parameters)
-    verify_groth16 = _awaitable(proof.verify_groth16)
-    verify_kzg = _awaitable(proof.verify_kzg)
-    verify = _awaitable(bls.verify)
-    aggregate_verify = _awaitable(bls.aggregate_verify)
-    fast_aggregate_verify = _awaitable(bls.fast_aggregate_verify)
-    verify_possession = _awaitable(bls.verify_possession)
-    aggregate_signatures = _awaitable(bls.aggregate_signatures)
-    aggregate_public_keys = _awaitable(bls.aggregate_public_keys)
-    get_public_parameters = _awaitable(ibe.get_public_parameters)
-    extract_keys = _awaitable(ibe.extract_keys)
-    get_info = _awaitable(info.get_info)
-    list_keys = _awaitable(info.list_keys)
-    recover_keys = _awaitable(recovery.recover_keys)
-    encrypt = _awaitable(encryption.encrypt)
-    decrypt = _awaitable(encryption.decrypt)
-    inspect_ciphertexts = _awaitable(encryption.inspect_ciphertexts)
-    get_public_key = _awaitable(signer.get_public_key)
-    sign = _awaitable(signer.sign)
-    blind_sign = _awaitable(signer.blind_sign)
-    recover_signatures = _awaitable(recovery.recover_signatures)
+    check_pairings = awaitable(pairing.check_pairings)
+    compute_pairings = awaitable(pairing.compute_pairings)
+    multi_scalar_multiply = awaitable(group.multi_scalar_multiply)
+    hash_to_curve = awaitable(group.hash_to_curve)
+    convert_points = awaitable(group.convert_points)
+    get_curve_parameters = awaitable(group.get_curve_parameters)
+    verify_groth16 = awaitable(proof.verify_groth16)
+    verify_kzg = awaitable(proof.verify_kzg)
+    verify = awaitable(bls.verify)
+    aggregate_verify = awaitable(bls.aggregate_verify)
+    fast_aggregate_verify = awaitable(bls.fast_aggregate_verify)
+    verify_possession = awaitable(bls.verify_possession)
+    aggregate_signatures = awaitable(bls.aggregate_signatures)
+    aggregate_public_keys = awaitable(bls.aggregate_public_keys)
+    get_public_parameters = awaitable(ibe.get_public_parameters)
+    extract_keys = awaitable(ibe.extract_keys)
+    get_info = awaitable(info.get_info)
+    list_keys = awaitable(info.list_keys)
+    recover_keys = awaitable(recovery.recover_keys)
+    encrypt = awaitable(encryption.encrypt)
+    decrypt = awaitable(encryption.decrypt)
+    inspect_ciphertexts = awaitable(encryption.inspect_ciphertexts)
+    get_public_key = awaitable(signer.get_public_key)
+    sign = awaitable(signer.sign)
+    blind_sign = awaitable(signer.blind_sign)
+    recover_signatures = awaitable(recovery.recover_signatures)
 
     async def close(self) -> None:
         """Closes the connections. Calls in progress, and later ones, raise RuntimeError."""

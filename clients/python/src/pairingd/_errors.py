@@ -28,6 +28,11 @@ class ErrorReason(Enum):
 class ItemError(Error):
     """The failure of the item at `index` in a batch. The others were answered as if it were not there."""
 
+    index: int
+    reason: ErrorReason
+    field: str
+    message: str
+
     def __init__(self, index: int, reason: ErrorReason, field: str, message: str) -> None:
         super().__init__(index, reason, field, message)
         self.index = index
@@ -46,6 +51,8 @@ class CallError(Error):
     `reason` is pairingd's word for it, such as "KEY_NOT_FOUND", or None if pairingd gave none.
     """
 
+    reason: str | None
+
     def __init__(self, message: str, reason: str | None = None) -> None:
         super().__init__(message)
         self.reason = reason
@@ -57,6 +64,9 @@ class InvalidArgumentError(CallError):
 
 class LimitExceededError(InvalidArgumentError):
     """One item, or what all share, is more than the server takes: `setting` names the limit, `limit` is its value."""
+
+    setting: str
+    limit: int
 
     def __init__(self, message: str, setting: str, limit: int) -> None:
         super().__init__(message, "LIMIT_EXCEEDED")

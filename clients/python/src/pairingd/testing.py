@@ -12,7 +12,7 @@ from typing import TypeVar
 
 __all__ = ["DevServer", "Server"]
 
-SomeServer = TypeVar("SomeServer", bound="Server")
+_SomeServer = TypeVar("_SomeServer", bound="Server")
 
 _START_SECONDS = 60
 _STOP_SECONDS = 20
@@ -28,6 +28,7 @@ class Server:
 
     address: str
     metrics_address: str
+    process: subprocess.Popen[bytes]
     _flags: tuple[str, ...] = ()
 
     def __init__(
@@ -56,7 +57,7 @@ class Server:
         """Sends SIGTERM, and waits for the server to answer what it has accepted."""
         self._cleanup.close()
 
-    def __enter__(self: SomeServer) -> SomeServer:
+    def __enter__(self: _SomeServer) -> _SomeServer:
         return self
 
     def __exit__(self, *exception: object) -> None:

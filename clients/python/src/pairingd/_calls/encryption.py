@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .._answers import Results, Secret
+from .._answers import Results, as_secrets
 from .._arguments import Bytes, binary, fields, member, one_or_more_texts
 from .._batch import Batch, Item
 from .._keys import CiphertextFormat, Header, PublicParameters, Recipient
@@ -71,7 +71,7 @@ def decrypt(
 
     shared = pb.DecryptRequest(format=member(format, CiphertextFormat, "format"))
     batch = Batch("IbeService/Decrypt", shared, pb.DecryptResponse, read_results)
-    return Results(Secret.all((yield from batch.send(Call(session, timeout), items, encode))))
+    return Results(as_secrets((yield from batch.send(Call(session, timeout), items, encode))))
 
 
 def inspect_ciphertexts(

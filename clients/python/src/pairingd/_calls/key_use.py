@@ -1,5 +1,6 @@
 """What ExtractKeys, Sign and BlindSign share: each uses a key of the server's on a list of bytes."""
 
+from .._arguments import flag
 from .._errors import BadResponseError, ItemError
 from .._proto import common_pb2, ibe_pb2, signer_pb2
 from .._types import KeyRef
@@ -14,7 +15,7 @@ class KeyUse:
     def __init__(self, asked: common_pb2.KeyRef, accept_shares: bool) -> None:
         """`asked` is the field of the batch's shared request."""
         self._asked = asked
-        self._accept_shares = accept_shares
+        self._accept_shares = flag(accept_shares, "accept_shares")
         self._share_index: int | None = None
 
     @property

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from .. import _arguments
-from .._answers import Recoveries, Secret
-from .._arguments import Bytes, binaries, binary, fields, text
+from .._answers import Recoveries, as_secrets
+from .._arguments import Bytes, binaries, binary, fields, flag, text
 from .._batch import Batch, Item
 from .._errors import ItemError
 from .._keys import PublicKey, PublicParameters
@@ -37,7 +37,7 @@ def recover_keys(
     points = len(shared.parameters.commitments)
     batch = Batch("IbeService/RecoverKeys", shared, ibe_pb2.RecoverKeysResponse, _read, IDENTITY_KEY_BYTES, points)
     answers = yield from batch.send(Call(session, timeout), items, encode)
-    return Recoveries(Secret.all(result for result, _ in answers), [rejected for _, rejected in answers])
+    return Recoveries(as_secrets(result for result, _ in answers), [rejected for _, rejected in answers])
 
 
 def recover_signatures(
@@ -52,6 +52,7 @@ def recover_signatures(
     """For each (message, shares), the group's signature, checked. With `blinded`, a message is a blinded point."""
     if not isinstance(group, PublicKey):
         raise _arguments.wrong_type(group, "group", "a pairingd.PublicKey")
+    signed_field = "blinded_point" if flag(blinded, "blinded") else "message"
     commitments = binaries(group.commitments, "group.commitments")
     # The server checks a signature against the first commitment, and never sees `public_key`.
     if commitments[:1] != [group.public_key]:
@@ -60,7 +61,7 @@ def recover_signatures(
     def encode(item: object, where: str) -> Item:
         signed, shares = fields(item, where, "message", "shares")
         message = bls_pb2.SignatureShares(shares=_shares(shares, where))
-        setattr(message, "blinded_point" if blinded else "message", binary(signed, f"{where}.message"))
+        setattr(message, signed_field, binary(signed, f"{where}.message"))
         return Item.of(bls_pb2.RecoverSignaturesRequest(items=[message]), points=1 + len(message.shares))
 
     shared = bls_pb2.RecoverSignaturesRequest(suite=write_suite(group.suite), commitments=commitments)

@@ -34,6 +34,7 @@ def encrypt(
     """Encrypts to one identity, or in the AGE format to a list. With `armor`, an age file is ASCII text."""
     checked, plaintext = Parameters.of(parameters), _arguments.binary(plaintext, "plaintext")
     names = _arguments.one_or_more_texts(identities, "identities")
+    armor = _arguments.flag(armor, "armor")
     if _is_raw(format):
         if len(names) != 1 or armor:
             raise ValueError("RAW takes one identity, and has no armor; use AGE")

@@ -10,9 +10,10 @@ from .. import _arguments
 from .._answers import IdentityKeys, Results
 from .._arguments import Bytes
 from .._calls.ibe import extract_keys
-from .._client import AsyncClient, Client, call_async
+from .._client import AsyncClient, Client
 from .._errors import CallError, DeadlineExceededError, Error, ErrorReason, ItemError
 from .._keys import PublicParameters
+from .._methods import call_async
 from .._types import KeyRef
 from ._errors import VerificationError
 from ._identity_keys import SharePool
@@ -24,6 +25,8 @@ _DEFAULT_GRACE = 0.25
 
 class GatheredKeys(Results):
     """Each identity's key, checked. `faults` says, by name, what was wrong with each authority that had a fault."""
+
+    faults: dict[str, Error]
 
     def __init__(self, results: Iterable[bytes | ItemError], faults: Mapping[str, Error]) -> None:
         super().__init__(results)

@@ -22,6 +22,8 @@ _INFO_LABEL = b"pairingd identity key v1"
 class SealingKey:
     """A fresh X25519 key, for one login. Whoever relays what is sealed to `public_key` cannot read it."""
 
+    public_key: bytes
+
     def __init__(self) -> None:
         self._private_key = X25519PrivateKey.generate()
         self.public_key = self._private_key.public_key().public_bytes_raw()
