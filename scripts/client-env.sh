@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced, from the repository's root, by the scripts that need Python or the server.
+# Sourced, from the repository's root, by the other scripts: they find their tools, Python and the server with it.
 
 target=${CARGO_TARGET_DIR:-target}
 [[ $target == /* ]] || target=$PWD/$target
@@ -7,6 +7,20 @@ target=${CARGO_TARGET_DIR:-target}
 die() {
   echo "${0##*/}: $*" >&2
   exit 1
+}
+
+# need PROGRAM...
+need() {
+  local program
+  for program; do
+    command -v "$program" >/dev/null || die "$program is not on the PATH; docs/contributing.md lists what each check needs"
+  done
+}
+
+# check_go FOLDER: its formatter and its linter.
+check_go() {
+  [[ -z $(gofmt -l "$1"/*.go) ]] || die "$1 needs gofmt"
+  go vet -C "$1" .
 }
 
 # Exports PAIRINGD_BINARY as an absolute path.
@@ -44,4 +58,12 @@ reuse_venv() {
   "$python" -m venv --clear "$folder" || die "cannot make a virtual environment; on Debian, install python3-venv"
   "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "$@"
   echo "$wanted" >"$folder/installed"
+}
+
+# Sets test_python to a Python that has the client and what its tests need.
+need_test_python() {
+  local python
+  python=$(find_python 10 20)
+  reuse_venv "$target/python/test" "$python" -e clients/python -r clients/python/requirements/test.txt
+  test_python=$target/python/test/bin/python
 }

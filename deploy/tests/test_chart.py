@@ -1,6 +1,7 @@
 """What the Helm chart renders, against Kubernetes' schemas and the real server."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import kubernetes_validate
 import pairingd
 import pytest
 import yaml
-from support import DEPLOY, binary, free_address, get, run, running, wait_until
+from support import DEPLOY, ROOT, binary, free_address, get, run, running, wait_until
 
 CHART = DEPLOY / "helm/pairingd"
 IMAGE = "--set=image.repository=registry.example.com/pairingd"
@@ -103,6 +104,18 @@ def test_the_default_configuration_is_one_that_the_server_accepts(tmp_path: Path
     file = tmp_path / "pairingd.toml"
     file.write_text(objects()["ConfigMap"]["data"][file.name])
     assert "max_connection_age_seconds = 60" in run(binary(), "config", "check", file)
+
+
+def test_the_values_in_the_manual_render_a_configuration_that_the_server_accepts(tmp_path: Path) -> None:
+    manual = (ROOT / "docs/deploying.md").read_text()
+    examples = re.findall(r"renders these values -->\n```yaml\n(.*?)```", manual, re.DOTALL)
+    assert examples
+    values, file = tmp_path / "values.yaml", tmp_path / "pairingd.toml"
+    for example in examples:
+        values.write_text(example)
+        rendered = objects(f"--values={values}", r"--set=configFiles.login\.json=keys")
+        file.write_text(rendered["ConfigMap"]["data"][file.name])
+        run(binary(), "config", "check", "--no-files", file)
 
 
 def test_a_change_of_configuration_restarts_the_pods() -> None:

@@ -1,0 +1,47 @@
+"""The manual's pages, as prose and fenced blocks."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted(
+    page for pattern in ("*.md", "*/*.md", "*/*/*.md") for page in ROOT.glob(pattern) if "target" not in page.parts[-3:]
+)
+
+_BLOCK = re.compile(
+    r"(?:^ *<!-- (?P<mark>[^\n]*) -->\n\n?)?^(?P<indent> *)(?P<fence>```+|~~~+)(?P<language>[^\n]*)\n"
+    r"(?P<text>.*?)^(?P=indent)(?P=fence)$",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    """`mark` is the HTML comment on the line above the fence, and `line` the number of the fence's line."""
+
+    line: int
+    mark: str
+    language: str
+    text: str
+
+
+def blocks(page: str) -> list[Block]:
+    return [
+        Block(
+            line=page.count("\n", 0, found.start("fence")) + 1,
+            mark=found["mark"] or "",
+            language=found["language"],
+            text=re.sub(rf"(?m)^{found['indent']}", "", found["text"]),
+        )
+        for found in _BLOCK.finditer(page)
+    ]
+
+
+def prose(page: str) -> str:
+    """With the marks, which may name files too."""
+    return _BLOCK.sub(lambda found: found["mark"] or "", page)
+
+
+def name(page: Path) -> str:
+    return page.relative_to(ROOT).as_posix()
