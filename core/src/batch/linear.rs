@@ -6,9 +6,9 @@
 use ark_ff::{One, Zero};
 use indexmap::IndexMap;
 
-use super::Check;
-use pairingd_curves::curve::{Affine, Group, Gt, PairingCurve, PointPair};
-use pairingd_curves::engine::{Engine, GroupEngine, Weight, Weighted, rows};
+use super::{Check, sums};
+use pairingd_curves::curve::{Affine, Gt, PairingCurve, PointPair};
+use pairingd_curves::engine::{Engine, rows};
 
 /// The claim that the product of the terms is `equals`, or else one.
 pub struct Linear<'a, C: PairingCurve> {
@@ -49,6 +49,12 @@ impl<'a, C: PairingCurve> Check<C> for &'a Linear<'a, C> {
         (0..count).map(|pool| (pool * total / count..(pool + 1) * total / count).collect()).collect()
     }
 
+    /// As for KZG's openings: no pair is any equation's own.
+    fn collapse(equations: &[Self]) -> bool {
+        let partners = |equation: &Self| equation.terms.iter().map(|term| term.g2);
+        equations.windows(2).all(|two| partners(&two[0]).eq(partners(&two[1])))
+    }
+
     fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool> {
         let products = merge(engine, equations.iter().map(|equation| equation.terms.clone()));
         let values = engine.pairing.final_exps(&engine.pairing.miller_loops(&rows(&products)));
@@ -56,8 +62,8 @@ impl<'a, C: PairingCurve> Check<C> for &'a Linear<'a, C> {
         values.into_iter().zip(claimed).map(|(value, claimed)| value == claimed).collect()
     }
 
-    fn weighted(engine: &Engine<C>, pools: Vec<Vec<(Self, u64)>>) -> Vec<Vec<PointPair<C>>> {
-        let weigh = |(equation, weight): (Self, u64)| {
+    fn weighted(engine: &Engine<C>, pools: &[Vec<(Self, u64)>]) -> Vec<Vec<PointPair<C>>> {
+        let weigh = |&(equation, weight): &(Self, u64)| {
             let weight = C::Scalar::from(weight);
             let divisor =
                 equation.equals.map(|Pairing { pair, .. }| Term { coefficient: -weight, g1: &pair.g1, g2: &pair.g2 });
@@ -67,7 +73,7 @@ impl<'a, C: PairingCurve> Check<C> for &'a Linear<'a, C> {
                 .map(move |term| Term { coefficient: term.coefficient * weight, ..*term })
                 .chain(divisor)
         };
-        merge(engine, pools.into_iter().map(|pool| pool.into_iter().flat_map(weigh).collect()))
+        merge(engine, pools.iter().map(|pool| pool.iter().flat_map(weigh).collect()))
     }
 }
 
@@ -86,42 +92,9 @@ fn merge<'a, C: PairingCurve>(
         }
     }
     let terms = coefficients.into_iter().map(|((sum, point), coefficient)| (sum, *point, coefficient));
-    let sums = combinations(&*engine.g1, partners.len(), terms);
+    let sums = sums::combinations(&*engine.g1, partners.len(), terms);
     for ((product, &g2), g1) in partners.into_keys().zip(sums) {
         merged[product].extend(Some(PointPair { g1, g2 }).filter(|pair| !pair.is_trivial_vartime()));
     }
     merged
-}
-
-/// The values of `count` linear combinations. Each term names the one that it is part of.
-fn combinations<G: Group>(
-    group: &dyn GroupEngine<G>,
-    count: usize,
-    terms: impl Iterator<Item = (usize, Affine<G>, G::Scalar)>,
-) -> Vec<Affine<G>> {
-    // A vector takes the time of its longest weight, so the short ones are multiplied apart.
-    let mut summands = vec![Vec::new(); count];
-    let (mut short, mut long) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-    for (sum, point, coefficient) in terms.filter(|term| !term.2.is_zero()) {
-        let (plus, minus) = (Weight::from_scalar(&coefficient), Weight::from_scalar(&-coefficient));
-        let (point, weight) = if minus.bits() < plus.bits() { (-point, minus) } else { (point, plus) };
-        match weight.bits() {
-            1 => summands[sum].push(point),
-            ..=64 => short[sum].push(Weighted { point, weight }),
-            _ => long[sum].push(Weighted { point, weight }),
-        }
-    }
-    for class in [short, long] {
-        let (sums, filled) = with_at_least(1, &class);
-        sums.into_iter().zip(group.weighted_sums_vartime(&filled)).for_each(|(sum, part)| summands[sum].push(part));
-    }
-    let mut values: Vec<_> = summands.iter().map(|row| row.first().copied().unwrap_or_else(Affine::identity)).collect();
-    let (sums, unfinished) = with_at_least(2, &summands);
-    sums.into_iter().zip(group.sums_vartime(&unfinished)).for_each(|(sum, value)| values[sum] = value);
-    values
-}
-
-/// The rows of that length or more, after their positions.
-fn with_at_least<T>(length: usize, rows: &[Vec<T>]) -> (Vec<usize>, Vec<&[T]>) {
-    rows.iter().map(Vec::as_slice).enumerate().filter(|(_, row)| row.len() >= length).unzip()
 }

@@ -1,6 +1,6 @@
 //! Shortens products by bilinearity: e(P, Q)^a e(P′, Q)^b = e(aP + bP′, Q), and likewise in G2.
 
-use super::PointMap;
+use super::{PointMap, sums};
 use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
 use pairingd_curves::engine::{Engine, GroupEngine, Weighted, rows};
 
@@ -70,17 +70,17 @@ impl<'a, G: Group, Other: Group, W: Factor> Sums<'a, G, Other, W> {
 
     fn evaluate(self, group: &dyn GroupEngine<G>) -> impl Iterator<Item = ((usize, &'a Affine<Other>), Affine<G>)> {
         let (places, terms): (Vec<_>, Vec<_>) = self.0.into_iter().unzip();
-        places.into_iter().zip(W::sums(group, &terms))
+        places.into_iter().zip(W::sums(group, terms))
     }
 }
 
 /// A 64-bit weight, or `()` for none.
 trait Factor: Copy {
-    fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: &[Terms<G, Self>]) -> Vec<Affine<G>>;
+    fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: Vec<Terms<G, Self>>) -> Vec<Affine<G>>;
 }
 
 impl Factor for u64 {
-    fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: &[Terms<G, u64>]) -> Vec<Affine<G>> {
+    fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: Vec<Terms<G, u64>>) -> Vec<Affine<G>> {
         let weighted =
             |row: &Terms<G, u64>| row.iter().map(|&(point, weight)| Weighted::short(point, weight)).collect();
         group.weighted_sums_vartime(&rows(&terms.iter().map(weighted).collect::<Vec<_>>()))
@@ -88,14 +88,8 @@ impl Factor for u64 {
 }
 
 impl Factor for () {
-    fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: &[Terms<G, ()>]) -> Vec<Affine<G>> {
-        let long = terms.iter().enumerate().filter(|(_, row)| row.len() > 1);
-        let (positions, long): (Vec<_>, Vec<_>) =
-            long.map(|(position, row)| (position, row.iter().map(|term| term.0).collect())).unzip();
-        let mut sums: Vec<_> = terms.iter().map(|row| row[0].0).collect();
-        for (position, sum) in positions.into_iter().zip(group.sums_vartime(&rows(&long))) {
-            sums[position] = sum;
-        }
-        sums
+    fn sums<G: Group>(group: &dyn GroupEngine<G>, terms: Vec<Terms<G, ()>>) -> Vec<Affine<G>> {
+        let points = |row: Terms<G, ()>| row.into_iter().map(|(point, ())| point).collect();
+        sums::plain(group, &terms.into_iter().map(points).collect::<Vec<_>>())
     }
 }

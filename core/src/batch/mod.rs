@@ -14,7 +14,9 @@
 mod linear;
 mod merge;
 mod pools;
+mod sums;
 
+use std::cell::LazyCell;
 use std::num::NonZeroU64;
 
 use rand::RngExt;
@@ -42,24 +44,40 @@ pub struct Outcome {
     pub second_passes: u64,
 }
 
-/// A form of equation.
-trait Check<C: PairingCurve>: Copy {
-    /// Puts every position into one of at most `count` pools. The choice affects speed alone.
-    fn deal(equations: &[Self], count: usize) -> Vec<Vec<usize>>;
-
-    /// Whether each holds, with no weights.
-    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool>;
-
-    /// For each pool, pairs whose product is that of its members, each raised to its weight.
-    fn weighted(engine: &Engine<C>, pools: Vec<Vec<(Self, u64)>>) -> Vec<Vec<PointPair<C>>>;
-}
-
 pub fn check<C: PairingCurve>(engine: &Engine<C>, equations: &[&[PointPair<C>]]) -> Outcome {
     check_any(engine, equations)
 }
 
 pub fn check_linear<C: PairingCurve>(engine: &Engine<C>, equations: &[Linear<C>]) -> Outcome {
     check_any(engine, &equations.iter().collect::<Vec<_>>())
+}
+
+/// The exact value of each product.
+pub fn evaluate<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Gt<C>> {
+    engine.pairing.final_exps(&miller_loops(engine, products))
+}
+
+/// The exact value of each product, short of the final exponentiation.
+pub fn miller_loops<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
+    engine.pairing.miller_loops(&rows(&merge::plain(engine, products)))
+}
+
+/// A form of equation.
+trait Check<C: PairingCurve>: Copy {
+    /// Puts every position into one of at most `count` pools. The choice affects speed alone.
+    fn deal(equations: &[Self], count: usize) -> Vec<Vec<usize>>;
+
+    /// Whether any number of them merge to the same few pairs. Their time is then that of the sums,
+    /// and one long sum takes less than a short one for each pool. This too affects speed alone.
+    fn collapse(_equations: &[Self]) -> bool {
+        false
+    }
+
+    /// Whether each holds, with no weights.
+    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool>;
+
+    /// For each pool, pairs whose product is that of its members, each raised to its weight.
+    fn weighted(engine: &Engine<C>, pools: &[Vec<(Self, u64)>]) -> Vec<Vec<PointPair<C>>>;
 }
 
 fn check_any<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]) -> Outcome {
@@ -80,27 +98,23 @@ fn check_any<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]) 
     Outcome { holds, second_passes: failed.len() as u64 }
 }
 
-/// The exact value of each product.
-pub fn evaluate<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Gt<C>> {
-    engine.pairing.final_exps(&miller_loops(engine, products))
-}
-
-/// The exact value of each product, short of the final exponentiation.
-pub fn miller_loops<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
-    engine.pairing.miller_loops(&rows(&merge::plain(engine, products)))
-}
-
+/// Whether each pool passes.
 fn check_pools<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E], pools: &[Vec<usize>]) -> Vec<bool> {
     // ChaCha12 seeded by the operating system. The weights are drawn once the equations are fixed
-    // and are used once, so what the time of their multiplications leaks comes too late to help.
+    // and serve no others, so what the time of their multiplications leaks comes too late to help.
     let mut rng = rand::rng();
     let mut weigh = |&member: &usize| (equations[member], rng.random::<NonZeroU64>().get());
-    let weighted = pools.iter().map(|pool| pool.iter().map(&mut weigh).collect()).collect();
-    let loops = engine.pairing.miller_loops(&rows(&E::weighted(engine, weighted)));
+    let weighted: Vec<Vec<_>> = pools.iter().map(|pool| pool.iter().map(&mut weigh).collect()).collect();
+
+    let loops = |pools: &[Vec<(E, u64)>]| engine.pairing.miller_loops(&rows(&E::weighted(engine, pools)));
+    let of_each = LazyCell::new(|| loops(&weighted));
+    // Two ways to the same product.
+    let of_all =
+        if E::collapse(equations) { loops(&[weighted.concat()]) } else { engine.pairing.products(&[&of_each]) };
     let are_one =
         |values: &[Miller<C>]| Vec::from_iter(engine.pairing.final_exps(values).iter().map(Gt::is_one_vartime));
-    match are_one(&engine.pairing.products(&[&loops]))[0] {
-        false if pools.len() > 1 => are_one(&loops),
+    match are_one(&of_all)[0] {
+        false if pools.len() > 1 => are_one(&of_each),
         all_hold => vec![all_hold; pools.len()],
     }
 }
@@ -114,8 +128,8 @@ impl<C: PairingCurve> Check<C> for &[PointPair<C>] {
         evaluate(engine, equations).iter().map(Gt::is_one_vartime).collect()
     }
 
-    fn weighted(engine: &Engine<C>, pools: Vec<Vec<(Self, u64)>>) -> Vec<Vec<PointPair<C>>> {
-        let weigh = |(pairs, weight): (Self, u64)| pairs.iter().map(move |pair| (pair, weight));
-        merge::weighted(engine, pools.into_iter().map(|pool| pool.into_iter().flat_map(weigh).collect()).collect())
+    fn weighted(engine: &Engine<C>, pools: &[Vec<(Self, u64)>]) -> Vec<Vec<PointPair<C>>> {
+        let weigh = |&(pairs, weight): &(Self, u64)| pairs.iter().map(move |pair| (pair, weight));
+        merge::weighted(engine, pools.iter().map(|pool| pool.iter().flat_map(weigh).collect()).collect())
     }
 }

@@ -3,7 +3,7 @@
 use ark_bls12_381::Fr;
 use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
 use pairingd_core::Verdict::{Invalid, Valid};
-use pairingd_core::{Curve, Encoding, Engines, KzgOpening, Reason, SetupError, Verdict};
+use pairingd_core::{Backend, Curve, Encoding, Engines, KzgOpening, Reason, SetupError, Verdict};
 
 use super::trapdoor::*;
 use super::write::{Form, big_endian};
@@ -63,6 +63,20 @@ fn false_openings_whose_errors_cancel_are_both_invalid_in_any_lanes() {
         for engines in if lane == 0 { UNCACHED.clone() } else { native() } {
             assert_eq!(verdicts::<Bls12_381>(&engines, form, &items), expected);
         }
+    }
+}
+
+#[test]
+fn a_false_opening_sends_only_its_own_pool_to_a_second_pass() {
+    let (form, count) = (Form::Gnark, 3 * LANES);
+    let good: Vec<_> = (0..count as u64).map(|seed| opening::<Bn254>(form, claim(seed))).collect();
+    assert_all_valid_when_merged(|engines| verdicts::<Bn254>(engines, form, &good));
+    let engines = Engines::new(Backend::detect(), 0).unwrap();
+    for (passes, position) in (1..).zip([0, LANES, count - 1]) {
+        let (mut items, mut expected) = (good.clone(), vec![Valid; count]);
+        (items[position].y, expected[position]) = (good[1].y.clone(), Invalid);
+        assert_eq!(verdicts::<Bn254>(&engines, form, &items), expected);
+        assert_eq!(engines.stats().second_passes, passes);
     }
 }
 
