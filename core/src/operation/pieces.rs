@@ -9,6 +9,11 @@ use crate::answer::ItemError;
 
 /// A piece has a multiple of this many terms, which fills two vectors, if so many fit.
 const GRAIN: usize = 16;
+/// Every piece's result is kept until the last has run, and a Miller value is three times the size of
+/// a pair. So an item that would have more short pieces than this gets longer ones.
+const MANY_PIECES: usize = 1024;
+/// Four pairs of BW6-761 on arkworks, which are the dearest.
+const UNIT_AMONG_MANY: Duration = Duration::from_millis(21);
 
 /// A [`Divisible::Partial`].
 pub type Partial = Box<dyn Any + Send + Sync>;
@@ -25,7 +30,8 @@ pub trait Pieces<Item, Answer>: Send + Sync {
 
 impl<S: Divisible> Pieces<S::Item, S::Answer> for S {
     fn cut(&self, item: &S::Item) -> Option<Vec<(Range<usize>, Duration)>> {
-        let (count, length) = (self.terms(item), piece_length(S::LARGEST_UNIT, self.dearest_term()));
+        let count = self.terms(item);
+        let length = piece_length(count, self.dearest_term(), S::LARGEST_UNIT);
         let pieces = (0..count).step_by(length).map(|start| start..count.min(start + length));
         (count > length).then(|| pieces.map(|terms| (terms.clone(), self.cost_of_piece(item, terms))).collect())
     }
@@ -46,7 +52,11 @@ impl<S: Divisible> Pieces<S::Item, S::Answer> for S {
     }
 }
 
-fn piece_length(largest_unit: Duration, dearest_term: Duration) -> usize {
-    let fitting = (largest_unit.as_nanos() / dearest_term.as_nanos().max(1)) as usize;
-    if fitting < GRAIN { fitting.max(1) } else { fitting - fitting % GRAIN }
+fn piece_length(terms: usize, dearest_term: Duration, largest_unit: Duration) -> usize {
+    let fitting = |unit: Duration| ((unit.as_nanos() / dearest_term.as_nanos().max(1)) as usize).max(1);
+    match fitting(largest_unit) {
+        long @ GRAIN.. => long - long % GRAIN,
+        short if terms > short * MANY_PIECES => fitting(largest_unit.max(UNIT_AMONG_MANY)).min(GRAIN),
+        short => short,
+    }
 }

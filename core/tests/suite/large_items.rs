@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use pairingd_core::unstable::{Step, Stepwise};
-use pairingd_core::{Backend, Engines, Reason};
+use pairingd_core::{Backend, Curve, Encoding, Engines, Pair, Reason};
 
 use crate::support::backends::{UNCACHED, native};
 use crate::support::bad_points::torsion_points;
@@ -145,4 +145,14 @@ fn cached_keys_lower_the_estimate_of_a_piece_but_do_not_lengthen_it() {
     assert_eq!(warm.len(), cold.len());
     assert!(warm[0].cost() < cold[0].cost() / 20);
     assert_eq!(warm[last].cost(), cold[last].cost());
+}
+
+/// Each piece leaves 576 bytes behind, and a pair can be sent in 192.
+#[test]
+fn a_huge_product_of_the_dearest_pairs_has_four_in_a_piece() {
+    let check = Engines::new(Backend::Scalar, 0).unwrap().check_pairings(Curve::Bw6_761, Encoding::Gnark).unwrap();
+    let units = |pairs| check.split(vec![Pair::default(); pairs]);
+    assert_eq!([2, 1024, 8000].map(|pairs| units(pairs).len()), [2, 1024, 2000]);
+    let verdicts = check.answer(vec![vec![Pair::default(); 1025]]);
+    assert_eq!(Outcome::from(verdicts[0].clone()).fault(), Some((Reason::BadLength, "pairs[0].g1")));
 }

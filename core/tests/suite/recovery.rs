@@ -177,6 +177,17 @@ fn a_long_list_of_shares_is_answered_in_pieces_as_a_whole() {
 }
 
 #[test]
+fn a_long_identity_is_charged_to_one_piece_alone() {
+    let dealing = Dealing::new(Recover::Keys, Polynomial::random(&mut Sampler::new(3), 2));
+    let parameters = UNCACHED[0].public_parameters(&dealing.commitments[0], IBE_DST.as_bytes(), &dealing.commitments);
+    let operation = UNCACHED[0].recover_keys(&parameters.unwrap()).unwrap();
+    let units = |identity| operation.split(KeyShares { identity, shares: vec![Share::default(); 200] });
+    let (short, long) = (units(MESSAGE), units(vec![7; 1 << 20].into()));
+    assert!(short.len() > 2);
+    assert_eq!(short.iter().zip(&long).filter(|(short, long)| short.cost() < long.cost()).count(), 1);
+}
+
+#[test]
 fn what_the_shares_are_for_must_be_sound_itself() {
     let [keys, _, blinded] = Dealing::all(1);
     let empty = keys.recover.answer(&keys.commitments, &[(Bytes::new(), vec![keys.good(1)])]);

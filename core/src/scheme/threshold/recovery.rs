@@ -9,6 +9,7 @@
 use std::collections::HashSet;
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Commitments, Recovery, Share, Shares, Signed, interpolation};
@@ -25,16 +26,20 @@ pub struct Recover<V: Variant, Item> {
     item: PhantomData<fn(Item)>,
 }
 
-/// Some of an item's shares, verified.
+/// Some of an item's shares, verified. The points are behind pointers, since a bad share may have
+/// taken two bytes to send.
 pub struct Checked<V: Variant> {
-    signed: Affine<V::Signature>,
+    signed: Arc<Affine<V::Signature>>,
     /// `None` for a bad share.
-    values: Vec<Option<Affine<V::Signature>>>,
+    values: Vec<Option<Box<Affine<V::Signature>>>>,
 }
+
+/// The point that an item's shares should be multiples of.
+type SignedPoint<V> = Result<Arc<Affine<<V as Variant>::Signature>>, ItemError>;
 
 impl<V: Variant> Clone for Checked<V> {
     fn clone(&self) -> Self {
-        Self { signed: self.signed, values: self.values.clone() }
+        Self { signed: self.signed.clone(), values: self.values.clone() }
     }
 }
 
@@ -47,7 +52,7 @@ impl<V: Variant, Item: Shares> Scheme for Recover<V, Item> {
     }
 
     fn answer(&self, items: &[&Item]) -> Vec<Recovery> {
-        let checked = self.check(&items.iter().map(|&item| (item, item.shares())).collect::<Vec<_>>());
+        let checked = self.check(self.signed_points(items), items.iter().map(|item| item.shares()));
         self.conclude(items, checked.into_iter().map(|checked| Ok(vec![checked?])).collect())
     }
 }
@@ -68,7 +73,7 @@ impl<V: Variant, Item: Shares> Divisible for Recover<V, Item> {
 
     fn cost_of_piece(&self, item: &Item, terms: Range<usize>) -> Duration {
         let bytes = item.signed().map_or(0, |(Signed::Message(bytes) | Signed::BlindedPoint(bytes))| bytes.len());
-        self.bls.cost_of_message(bytes) + times(self.dearest_term(), terms.len())
+        self.bls.cost_of_message(if terms.start == 0 { bytes } else { 0 }) + times(self.dearest_term(), terms.len())
     }
 
     fn cost_of_conclusion(&self, item: &Item) -> Duration {
@@ -76,8 +81,9 @@ impl<V: Variant, Item: Shares> Divisible for Recover<V, Item> {
         times(self.bls.signature_group().costs().weight, 4 * terms) + self.bls.cost_of_message(0)
     }
 
-    fn partial(&self, item: &Item, terms: Range<usize>, _: &Shared) -> Result<Checked<V>, ItemError> {
-        self.check(&[(item, &item.shares()[terms])]).remove(0)
+    fn partial(&self, item: &Item, terms: Range<usize>, shared: &Shared) -> Result<Checked<V>, ItemError> {
+        let signed = shared.get_or_init(|| self.signed_points(&[item]));
+        self.check(signed.clone(), [&item.shares()[terms]].into_iter()).remove(0)
     }
 
     fn conclude(&self, items: &[&Item], partials: Vec<Partials<Self>>) -> Vec<Recovery> {
@@ -100,18 +106,21 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
         Self { bls, commitments, item: PhantomData }
     }
 
-    fn check(&self, lists: &[(&Item, &[Share])]) -> Vec<Result<Checked<V>, ItemError>> {
-        let signed = self.signed_points(lists.iter().map(|(item, _)| item.signed()).collect());
-        let lists = signed.into_iter().zip(lists).map(|(signed, &(_, shares))| Ok((signed?, shares)));
+    fn check<'a>(
+        &self,
+        signed: Vec<SignedPoint<V>>,
+        lists: impl Iterator<Item = &'a [Share]>,
+    ) -> Vec<Result<Checked<V>, ItemError>> {
+        let lists = signed.into_iter().zip(lists).map(|(signed, shares)| Ok((signed?, shares)));
         stage::on_sound(lists.collect(), |lists| {
-            let claims = lists.iter().map(|&(signed, shares)| shares.iter().map(move |share| (signed, share)));
+            let claims = lists.iter().map(|(signed, shares)| shares.iter().map(move |share| (**signed, share)));
             let values = stage::on_lists(claims, |claims| wiping_stack(|| self.verify(&claims)));
-            lists.iter().zip(values).map(|(&(signed, _), values)| Checked { signed, values }).collect()
+            lists.into_iter().zip(values).map(|((signed, _), values)| Checked { signed, values }).collect()
         })
     }
 
-    fn signed_points(&self, signed: Vec<Result<Signed, ItemError>>) -> Vec<Result<Affine<V::Signature>, ItemError>> {
-        let points = stage::on_sound(signed, |signed| {
+    fn signed_points(&self, items: &[&Item]) -> Vec<SignedPoint<V>> {
+        let points = stage::on_sound(items.iter().map(|item| item.signed()).collect(), |signed| {
             let (mut messages, mut points) = (Vec::new(), Vec::new());
             for signed in &signed {
                 match signed {
@@ -127,11 +136,11 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
             };
             signed.iter().filter_map(next).collect()
         });
-        points.into_iter().map(Result::flatten).collect()
+        points.into_iter().map(|point| point.flatten().map(Arc::new)).collect()
     }
 
     /// Each share's value, if it is its party's signature on the point.
-    fn verify(&self, claims: &[(Affine<V::Signature>, &Share)]) -> Vec<Option<Affine<V::Signature>>> {
+    fn verify(&self, claims: &[(Affine<V::Signature>, &Share)]) -> Vec<Option<Box<Affine<V::Signature>>>> {
         let values: Vec<_> = claims.iter().map(|(_, share)| &share.value[..]).collect();
         let values = self.bls.signature_decoder().without_hints(&values);
         // At index 0 the polynomial has the key itself, which no party holds.
@@ -147,7 +156,7 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
             let verdicts = self.bls.context.verdicts(equations.collect());
             verdicts.iter().zip(&claims).map(|(verdict, &(.., value))| verdict.is_valid().then_some(value)).collect()
         });
-        good.into_iter().map(|value| value.ok().flatten()).collect()
+        good.into_iter().map(|value| value.ok().flatten().map(Box::new)).collect()
     }
 
     fn choose(
@@ -159,7 +168,7 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
         let (mut seen, mut good) = (HashSet::new(), Vec::new());
         for ((share, value), position) in shares.iter().zip(checked.iter().flat_map(|piece| &piece.values)).zip(0..) {
             match value {
-                Some(value) if seen.insert(share.index) => good.push((share.index, *value)),
+                Some(value) if seen.insert(share.index) => good.push((share.index, **value)),
                 _ => rejected.push(position),
             }
         }
@@ -174,7 +183,7 @@ impl<V: Variant, Item: Shares> Recover<V, Item> {
             return Err(ItemError::new(Reason::NotEnoughShares, "shares", message));
         }
         good.truncate(threshold);
-        Ok(Quorum { signed: checked[0].signed, shares: good })
+        Ok(Quorum { signed: *checked[0].signed, shares: good })
     }
 
     fn combine(&self, quorums: &[Quorum<V>]) -> Vec<SecretBytes> {
