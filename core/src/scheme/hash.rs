@@ -9,7 +9,7 @@ use sha2::digest::consts::U32;
 use sha2::{Digest, Sha256};
 use sha3::Keccak256;
 
-use super::stage;
+use super::{scalar, stage};
 use pairingd_curves::curve::field::{Field, Prime};
 use pairingd_curves::curve::{Affine, Hashable};
 use pairingd_curves::engine::GroupEngine;
@@ -67,7 +67,7 @@ pub fn to_fields<F: Field>(tag: &Tag, messages: &[Message]) -> Vec<[F; 2]> {
 
 /// Section 5.2, for one element of a scalar field. Variable time.
 pub fn to_scalar<F: PrimeField>(tag: &Tag, message: &Message) -> F {
-    let length = (F::MODULUS_BIT_SIZE as usize).div_ceil(8) + EXCESS_BYTES;
+    let length = scalar::bytes::<F>() + EXCESS_BYTES;
     F::from_be_bytes_mod_order(&expand_message(tag, message, length))
 }
 

@@ -1,11 +1,10 @@
-//! Callers' integers as scalars, for schemes in which x and x + r must not mean the same.
+//! Callers' integers as scalars, and what multiplying by one costs.
 
 use std::time::Duration;
 
 use ark_ff::{BigInteger, PrimeField};
 use crypto_bigint::U384;
 
-use super::times;
 use crate::answer::{ItemError, Reason};
 use pairingd_curves::curve::Group;
 use pairingd_curves::engine::{GroupEngine, Weight};
@@ -29,7 +28,7 @@ pub fn big_endian(bytes: &[u8]) -> Integer {
     Integer::from_be_slice(&padded)
 }
 
-/// Refuses r and above.
+/// Refuses r and above, for schemes in which x and x + r must not mean the same.
 pub fn canonical<F: PrimeField>(integer: &Integer) -> Option<F> {
     let (low, high) = integer.as_words().split_at(F::BigInt::NUM_LIMBS);
     let mut words = F::BigInt::default();
@@ -44,5 +43,10 @@ pub fn out_of_range(field: impl Into<String>, subject: &str) -> ItemError {
 
 /// An estimate for one more term in a sum, with a coefficient as long as r.
 pub fn cost_of_term<G: Group>(group: &dyn GroupEngine<G>) -> Duration {
-    times(group.costs().weight, bytes::<G::Scalar>().div_ceil(8))
+    cost_of_full_weight::<G::Scalar>(group.costs().weight)
+}
+
+/// From the cost of a weight of 64 bits.
+pub fn cost_of_full_weight<F: PrimeField>(weight: Duration) -> Duration {
+    weight * F::MODULUS_BIT_SIZE.div_ceil(64)
 }

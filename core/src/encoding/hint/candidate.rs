@@ -109,7 +109,7 @@ impl Candidate {
     }
 }
 
-/// No item is charged for its hint, so this takes few products, at the field's own size, and no
+/// No item's estimate includes its hint, so this takes few products, at the field's own size, and no
 /// division. `minus_beta` is −u².
 fn equation<const LIMBS: usize>(modulus: &[u8], minus_beta: u64, b: &[u8]) -> Equation {
     let modulus = Odd::new(Uint::<LIMBS>::from_be_slice(modulus)).into_option().expect("the primes are odd");

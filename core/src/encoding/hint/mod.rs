@@ -149,3 +149,28 @@ impl Case<'_> {
         if other.curve == self.expected.curve { Hint::OtherGroup(place) } else { Hint::OtherCurve(place) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// Each reading is a validation that no estimate includes.
+    #[test]
+    fn a_bad_point_is_validated_at_most_once_for_each_order_of_bytes() {
+        let (mut rng, mut most) = (rand::rngs::StdRng::seed_from_u64(1), 0);
+        for group in Candidate::all() {
+            for (encoding, flags) in Encoding::all_on(group.curve).flat_map(|each| [0, 0x80, 0xa0].map(|f| (each, f))) {
+                let mut bytes = vec![0; group.size.bytes()];
+                rng.fill_bytes(&mut bytes);
+                // With both ends of a coefficient small, it is reduced in either order.
+                bytes.chunks_mut(group.size.coefficient).for_each(|each| (each[0], each[each.len() - 1]) = (0, 0));
+                bytes[0] = flags;
+                let rereadings = suspicions(encoding, group.curve, group.number, &bytes).rereadings.len();
+                most = most.max(rereadings + usize::from(group.read(encoding, &bytes).is_some()));
+            }
+        }
+        assert_eq!(most, 4);
+    }
+}

@@ -37,8 +37,7 @@ impl<V: Variant> Scheme for AggregateVerify<V> {
     fn answer(&self, items: &[&AggregateSignature]) -> Vec<Verdict> {
         let shaped = items.iter().map(|item| self.check_shape(item).map(|()| &item.public_keys[..]));
         let keys = stage::on_sound(shaped.collect(), |lists| self.0.decode_key_lists(&lists, "public_keys", 0));
-        let signatures =
-            self.0.signature_decoder().points(&items.iter().map(|item| &item.signature[..]).collect::<Vec<_>>());
+        let signatures = self.0.decode_signatures(items.iter().map(|item| &item.signature));
         let claims = items.iter().zip(keys).zip(signatures).map(|((item, keys), signature)| {
             let claim = claim(keys??, &item.messages);
             Ok(Claim { signature: Some(located(signature, || "signature".into())?), ..claim })
@@ -50,7 +49,7 @@ impl<V: Variant> Scheme for AggregateVerify<V> {
 impl<V: Variant> Divisible for AggregateVerify<V> {
     type Partial = Miller<V::Curve>;
 
-    /// None if the lists' lengths differ: such an item is refused whole, and at once.
+    /// Zero if the lists' lengths differ: such an item is refused whole, and at once.
     fn terms(&self, item: &AggregateSignature) -> usize {
         if item.public_keys.len() == item.messages.len() { item.messages.len() } else { 0 }
     }

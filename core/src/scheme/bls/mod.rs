@@ -44,7 +44,7 @@ struct Claim<'a, V: Variant> {
     signature: Option<Affine<V::Signature>>,
 }
 
-/// What is hashed for each key and message.
+/// How a key and its message are hashed.
 #[derive(Clone, Copy)]
 pub struct Hashing<'a> {
     tag: &'a Tag,
@@ -68,6 +68,11 @@ impl<V: Variant> Bls<V> {
 
     pub(super) fn signature_decoder(&self) -> Decoder<'_, V::Signature> {
         Decoder { group: self.signature_group(), encoding: self.suite.encoding, cache: None }
+    }
+
+    /// One for each item.
+    fn decode_signatures<'a>(&self, signatures: impl Iterator<Item = &'a Bytes>) -> Vec<Decoded<V::Signature>> {
+        self.signature_decoder().points(&signatures.map(|signature| &signature[..]).collect::<Vec<_>>())
     }
 
     /// Each list is part of an item's `field`, from position `first` on. An empty one is refused.

@@ -71,8 +71,7 @@ impl<V: Variant> Divisible for FastAggregateVerify<V> {
 
 impl<V: Variant> FastAggregateVerify<V> {
     fn verify(&self, items: &[&MultiSignature], sums: Vec<Result<Affine<V::Key>, ItemError>>) -> Vec<Verdict> {
-        let signatures =
-            self.0.signature_decoder().points(&items.iter().map(|item| &item.signature[..]).collect::<Vec<_>>());
+        let signatures = self.0.decode_signatures(items.iter().map(|item| &item.signature));
         let claims = items.iter().zip(sums).zip(signatures).map(|((item, sum), signature)| {
             Ok(Claim {
                 signed: vec![(aggregate_key(sum?, KEYS)?, &item.message[..])],

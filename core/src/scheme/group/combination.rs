@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use ark_ff::PrimeField;
 use bytes::Bytes;
 
 use super::{Additive, Encoded};
 use crate::answer::{ItemError, Reason};
 use crate::encoding::Encoding;
-use crate::scheme::{Divisible, Partials, Scheme, Shared, stage, times};
+use crate::scheme::{Divisible, Partials, Scheme, Shared, scalar, stage, times};
 use pairingd_curves::engine::{Weight, rows};
 
 /// A row's first terms pay the full price of a multiple, which covers the summing of its buckets.
@@ -86,7 +85,7 @@ impl<A: Additive> Divisible for MultiScalarMultiply<A> {
 }
 
 impl<A: Additive> MultiScalarMultiply<A> {
-    const SCALAR_BYTES: usize = (A::Scalar::MODULUS_BIT_SIZE as usize).div_ceil(8);
+    const SCALAR_BYTES: usize = scalar::bytes::<A::Scalar>();
 
     /// `first` is the position in its item of each row's first term. A row's error is that of its
     /// first bad term, so it does not matter where an item is cut.
@@ -104,7 +103,8 @@ impl<A: Additive> MultiScalarMultiply<A> {
             if row.scalars.is_empty() {
                 plain.push(elements);
             } else {
-                let weights = row.scalars.iter().map(|scalar| weight(scalar));
+                // Every element has been checked to have order r or 1, so a scalar needs no reduction.
+                let weights = row.scalars.iter().map(|bytes| Weight(scalar::big_endian(bytes).to_words()));
                 weighted.push(elements.into_iter().zip(weights).map(|(x, k)| A::term(x, k)).collect());
             }
             Ok(row.scalars.is_empty())
@@ -144,14 +144,6 @@ impl LinearCombination {
     fn row(&self, terms: Range<usize>) -> Row<'_> {
         Row { points: &self.points[terms.clone()], scalars: self.scalars.get(terms).unwrap_or_default() }
     }
-}
-
-/// Every element has been checked to have order r or 1, so a scalar needs no reduction.
-fn weight(big_endian: &[u8]) -> Weight {
-    let mut padded = [0; size_of::<Weight>()];
-    padded[size_of::<Weight>() - big_endian.len()..].copy_from_slice(big_endian);
-    let words: &[[u8; 8]] = padded.as_chunks().0;
-    Weight(std::array::from_fn(|i| u64::from_be_bytes(words[words.len() - 1 - i])))
 }
 
 fn long_scalar(position: usize, found: usize, limit: usize) -> ItemError {

@@ -57,8 +57,3 @@ pub struct Costs {
     /// The same in a long row.
     multiply_in_bulk: Duration,
 }
-
-/// From the cost of a weight of 64 bits.
-fn cost_of_full_weight<F: PrimeField>(weight: Duration) -> Duration {
-    weight * F::MODULUS_BIT_SIZE.div_ceil(64)
-}

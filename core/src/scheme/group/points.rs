@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::{Additive, Costs, Elements, Naming, cost_of_full_weight};
+use super::{Additive, Costs, Elements, Naming};
 use crate::encoding::Encoding;
-use crate::scheme::Context;
 use crate::scheme::decode::{Decoded, Decoder, located};
+use crate::scheme::{Context, scalar};
 use pairingd_curves::curve::{Affine, Group, PairingCurve};
 use pairingd_curves::engine::{Engine, GroupEngine, Weight, Weighted};
 
@@ -44,7 +44,7 @@ impl<C: PairingCurve, G: Group> Additive for Points<C, G> {
 
     fn costs(&self) -> Costs {
         let costs = self.engine().costs();
-        let multiply = cost_of_full_weight::<G::Scalar>(costs.weight);
+        let multiply = scalar::cost_of_term(self.engine());
         Costs { validate: costs.validate, add: costs.add, multiply, multiply_in_bulk: multiply / BUCKET_GAIN }
     }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::{Additive, Costs, Elements, Naming, cost_of_full_weight};
+use super::{Additive, Costs, Elements, Naming};
 use crate::encoding::{Encoding, GtError};
+use crate::scheme::scalar::cost_of_full_weight;
 use crate::scheme::{Context, stage};
 use pairingd_curves::curve::{Gt, Miller, PairingCurve};
 use pairingd_curves::engine::{Weight, rows};
