@@ -44,8 +44,8 @@
 //! others, which include all items, will not. The only types of other libraries in the API are
 //! [`Bytes`] and [`Zeroizing`], both of version 1.
 //!
-//! Not promised are the wording of errors, the feature `emulation`, and the hidden module `unstable`,
-//! which serves pairingd's own server.
+//! Not promised are the wording of errors, the blanket implementations of other crates' traits, the
+//! feature `emulation`, and the hidden module `unstable`, which serves pairingd's own server.
 #![forbid(unsafe_code)]
 #![warn(missing_docs, unnameable_types)]
 

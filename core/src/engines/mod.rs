@@ -25,8 +25,8 @@ pub use preparation::Preparation;
 
 /// The arithmetic for every curve, and a cache of validated public keys. Clones share both.
 ///
-/// Most methods check the parameters that a batch shares, and return the [`Operation`] that answers
-/// its items.
+/// Make one with [`new`](Self::new), and keep it. Most methods check the parameters that a batch
+/// shares, and return the [`Operation`] that answers its items.
 #[derive(Clone)]
 pub struct Engines {
     contexts: Arc<Contexts>,
