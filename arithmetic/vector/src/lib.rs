@@ -38,7 +38,9 @@ pub use lanes::{cpu_has_ifma, multiplications_only};
 pub mod internals {
     pub use crate::additive::{Additive, Module};
     pub use crate::field::{Field, Fp, InLanes, Line, Linear, Roots, Sextic, Vector};
-    pub use crate::lanes::{Emulated, Interval, Lanes, WIDTH, count_multiplications, reached_kernels};
+    pub use crate::lanes::{
+        Emulated, Interval, Lanes, WIDTH, count_multiplications, reached_kernels, without_assertions,
+    };
 }
 
 /// The kinds of lanes.

@@ -3,12 +3,14 @@
 //! Nothing is inlined, or the kernels would take minutes to compile.
 
 use std::cell::Cell;
+use std::hint::black_box;
 use std::ops::RangeInclusive;
 
 use super::{LIMB_BITS, LIMB_MAX, Lanes, WIDTH};
 
 thread_local! {
     static MULTIPLICATIONS: Cell<u64> = const { Cell::new(0) };
+    static ASSERTING: Cell<bool> = const { Cell::new(true) };
 }
 
 /// The `vpmadd52` instructions that `work` would take on IFMA lanes.
@@ -16,6 +18,15 @@ pub fn count_multiplications(work: impl FnOnce()) -> u64 {
     let before = MULTIPLICATIONS.get();
     work();
     MULTIPLICATIONS.get() - before
+}
+
+/// Runs `work` on lanes that check nothing, as IFMA's do. An assertion is a branch on a lane's
+/// value, which a check of constant time would report.
+pub fn without_assertions<R>(work: impl FnOnce() -> R) -> R {
+    let before = ASSERTING.replace(false);
+    let result = work();
+    ASSERTING.set(before);
+    result
 }
 
 #[derive(Clone, Copy)]
@@ -32,11 +43,24 @@ impl Emulated {
         self
     }
 
+    /// `operation` also tells whether it overflowed.
+    #[inline(always)]
+    fn each_checked(self, operation: impl Fn(usize, i64) -> (i64, bool)) -> Self {
+        if !ASSERTING.get() {
+            return self.each(|lane, value| operation(lane, value).0);
+        }
+        self.each(|lane, value| {
+            let (result, overflowed) = operation(lane, value);
+            assert!(!overflowed, "a lane overflows");
+            result
+        })
+    }
+
     #[inline(always)]
     fn madd(self, a: Self, b: Self, shift: u32) -> Self {
         MULTIPLICATIONS.with(|count| count.set(count.get() + 1));
         let product = |lane: usize| (a.0[lane] & LIMB_MAX) as u128 * (b.0[lane] & LIMB_MAX) as u128;
-        self.each(|lane, value| value.strict_add((product(lane) >> shift) as i64 & LIMB_MAX))
+        self.each_checked(|lane, value| value.overflowing_add((product(lane) >> shift) as i64 & LIMB_MAX))
     }
 }
 
@@ -58,17 +82,17 @@ impl Lanes for Emulated {
 
     #[inline(never)]
     fn add(self, other: Self) -> Self {
-        self.each(|lane, value| value.strict_add(other.0[lane]))
+        self.each_checked(|lane, value| value.overflowing_add(other.0[lane]))
     }
 
     #[inline(never)]
     fn sub(self, other: Self) -> Self {
-        self.each(|lane, value| value.strict_sub(other.0[lane]))
+        self.each_checked(|lane, value| value.overflowing_sub(other.0[lane]))
     }
 
     #[inline(never)]
     fn times(self, factor: i64) -> Self {
-        self.each(|_, value| value.strict_mul(factor))
+        self.each_checked(|_, value| value.overflowing_mul(factor))
     }
 
     #[inline(never)]
@@ -111,9 +135,11 @@ impl Lanes for Emulated {
         Self::mask(self.0.map(i64::is_negative))
     }
 
+    /// A compiler that could see the mask would choose between two addresses, and read only one.
     #[inline(never)]
     fn select(mask: u8, if_set: Self, if_clear: Self) -> Self {
-        if_clear.each(|lane, value| value ^ ((value ^ if_set.0[lane]) & -i64::from(mask >> lane & 1)))
+        let masks = black_box(if_clear.each(|lane, _| -i64::from(mask >> lane & 1)));
+        if_clear.each(|lane, value| value ^ ((value ^ if_set.0[lane]) & masks.0[lane]))
     }
 
     fn mask(flags: [bool; WIDTH]) -> u8 {
@@ -131,7 +157,9 @@ impl Lanes for Emulated {
 
     #[inline(never)]
     fn bounded(self, bound: RangeInclusive<i64>) -> Self {
-        assert!(self.0.iter().all(|value| bound.contains(value)), "a lane leaves {bound:?}");
+        if ASSERTING.get() {
+            assert!(self.0.iter().all(|value| bound.contains(value)), "a lane leaves {bound:?}");
+        }
         self
     }
 }

@@ -11,7 +11,7 @@ mod probe;
 use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
 
 #[cfg(feature = "emulation")]
-pub use emulated::{Emulated, count_multiplications};
+pub use emulated::{Emulated, count_multiplications, without_assertions};
 #[cfg(target_arch = "x86_64")]
 pub use ifma::with_ifma;
 #[cfg(feature = "emulation")]

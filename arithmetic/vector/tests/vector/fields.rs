@@ -37,6 +37,14 @@ fn the_emulation_catches_an_operand_beyond_its_bound() {
 }
 
 #[test]
+#[should_panic(expected = "a lane overflows")]
+fn the_emulation_catches_an_overflow_once_its_assertions_are_back() {
+    let largest = Emulated::splat(i64::MAX);
+    assert_eq!(pairingd_vector::internals::without_assertions(|| largest.times(2)).store(), [-2; WIDTH]);
+    largest.add(largest);
+}
+
+#[test]
 fn the_towers_agree_with_arkworks() {
     compare::<Bls12_381, ark_bls12_381::Fq12>();
     compare::<Bn254, ark_bn254::Fq12>();
