@@ -1,8 +1,10 @@
-//! Secret scalars, and the wiping of what work on them leaves behind.
+//! Secret scalars, the bits of secrets that become public, and the wiping of what work on them
+//! leaves behind.
 
 use std::fmt;
+use std::hint::black_box;
 
-use crypto_bigint::{NonZero, U128, U256};
+use crypto_bigint::{CtLt, NonZero, U128, U256};
 use rand::Rng;
 use zeroize::{Zeroize, Zeroizing};
 
@@ -36,7 +38,7 @@ impl Secret {
         let (quotient, remainder) = whole.div_rem(&const { NonZero::<U128>::new_unwrap(U128::from_u128(G::LAMBDA)) });
         let [low, high, ..] = quotient.to_words();
         let secret = Self(Box::new(Forms { whole, halves: [remainder.to_words(), [low, high]] }));
-        (whole != U256::ZERO && whole < U256::from_words(G::ORDER)).then_some(secret)
+        declassify(whole.is_nonzero() & whole.ct_lt(&U256::from_words(G::ORDER))).then_some(secret)
     }
 
     /// Uniform, by rejection.
@@ -90,6 +92,19 @@ impl fmt::Debug for SecretBytes {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("SecretBytes").finish_non_exhaustive()
     }
+}
+
+/// The only way from a secret to a branch: for a bit that is public by design, such as whether a
+/// key is valid. `docs/architecture.md` lists those bits.
+///
+/// Memcheck reports the lookup, which `scripts/test-constant-time` allows in this function alone,
+/// and takes the entry for public.
+pub fn declassify(bit: impl Into<bool>) -> bool {
+    #[inline(never)]
+    fn look_up(bit: bool) -> bool {
+        black_box(&[false, true])[usize::from(bit)]
+    }
+    look_up(bit.into())
 }
 
 /// Runs `work`, then overwrites the stack that it used: the compiler copies values there as it likes.

@@ -126,7 +126,7 @@ impl Order {
 
 impl Marks {
     pub fn allow(self, flags: u8) -> bool {
-        flags & !self.sign == self.point || flags == self.identity
+        (flags & !self.sign == self.point) | (flags == self.identity)
     }
 }
 

@@ -8,6 +8,7 @@ use super::Fault;
 use super::layout::{Layout, Marks, Size};
 use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Coordinates, Group, Ordinate, Sign};
+use pairingd_curves::secret::declassify;
 
 /// A point as it was written, not yet checked against the curve.
 pub enum Parsed<G: Group> {
@@ -78,13 +79,13 @@ pub fn unpack(layout: Layout, size: Size, bytes: &[u8]) -> Result<Option<Unpacke
     let flags = digits[position] & layout.flags.mask;
     digits[position] ^= flags;
     layout.order.rearrange(&mut digits, size);
-    if flags == marks.identity && digits.iter().fold(0, |any, byte| any | byte) == 0 {
+    if declassify(digits.iter().fold(flags ^ marks.identity, |any, byte| any | byte) == 0) {
         Ok(None)
-    } else if flags & !marks.sign == marks.point {
+    } else if declassify(flags & !marks.sign == marks.point) {
         Ok(Some(Unpacked { digits, sign: (marks.sign != 0).then_some(flags & marks.sign != 0) }))
-    } else if flags == marks.identity {
+    } else if declassify(flags == marks.identity) {
         Err(Fault::InfinityWithOtherBits)
-    } else if other_form.is_some_and(|marks| marks.allow(flags)) {
+    } else if other_form.is_some_and(|marks| declassify(marks.allow(flags))) {
         Err(Fault::OtherForm { compressed: length != half, length })
     } else {
         Err(Fault::MeaninglessFlags)

@@ -19,7 +19,9 @@ pub struct Decoder<'a, G: Group> {
 
 impl<G: Group> Decoder<'_, G> {
     pub fn points(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        self.with_hints(self.without_hints(inputs), inputs)
+        let mut points = self.without_hints(inputs);
+        self.add_hints(points.iter_mut().zip(inputs.iter().copied()).filter_map(bad).collect());
+        points
     }
 
     /// Only a list's first bad point is reported, so only that one gets a hint.
@@ -31,9 +33,10 @@ impl<G: Group> Decoder<'_, G> {
         decoded
     }
 
-    /// Compares no point with another, so that the time shows only which are valid.
+    /// Compares no point with another, so that the time shows only which are valid. It gives no
+    /// hints: a key in the wrong form is still a key, and guessing at the form branches on its bytes.
     pub fn secret_points(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        self.with_hints(self.validate(inputs, wipe), inputs)
+        self.validate(inputs, wipe)
     }
 
     pub fn without_hints(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
@@ -61,11 +64,6 @@ impl<G: Group> Decoder<'_, G> {
             points
         });
         points.into_iter().map(|point| point.unwrap_or_else(|settled| settled).map_err(PointError::from)).collect()
-    }
-
-    fn with_hints(&self, mut points: Vec<Decoded<G>>, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        self.add_hints(points.iter_mut().zip(inputs.iter().copied()).filter_map(bad).collect());
-        points
     }
 
     /// The other readings go through the lanes too, so a hint costs at most four validations.

@@ -255,7 +255,7 @@ impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>> PublicSide for OnBl
 
 impl<V: Variant> OnBlst<V> {
     fn hash(&self, dst: &[u8], message: &[u8]) -> Affine<V::Signature> {
-        hash::to_group(V::signatures(&self.0), &Tag::new(dst), &[[&[], message]])[0]
+        V::signatures(&self.0).map_to_group(&hash::to_fields(&Tag::new(dst), &[[&[], message]]))[0]
     }
 
     fn verifies(&self, key: Affine<V::Key>, hash: Affine<V::Signature>, signature: &[u8]) -> bool {

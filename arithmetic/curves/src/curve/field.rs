@@ -7,6 +7,8 @@ use std::ops::IndexMut;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::Zeroize;
 
+use crate::secret::declassify;
+
 /// A type that stands for a set of constants, or a small value.
 pub trait Plain: Copy + Debug + Eq + Hash + Send + Sync + 'static {}
 impl<T: Copy + Debug + Eq + Hash + Send + Sync + 'static> Plain for T {}
@@ -90,6 +92,12 @@ pub trait Field: Plain + Zeroize {
         is_zero(self.coefficients().iter().flat_map(AsRef::as_ref))
     }
 
+    /// Unlike `==`, it does not stop at the first difference.
+    fn equals(&self, other: &Self) -> Choice {
+        let [a, b] = [self, other].map(|element| element.coefficients().iter().flat_map(AsRef::as_ref));
+        a.zip(b).fold(0, |any, (a, b)| any | (a ^ b)).ct_eq(&0)
+    }
+
     fn negated(&self) -> Self {
         let mut negated = *self;
         for (to, from) in negated.coefficients_mut().iter_mut().zip(self.coefficients()) {
@@ -133,7 +141,7 @@ pub trait Field: Plain + Zeroize {
             *word = u64::from_be_bytes(*chunk);
         }
         let below_p = |words: &Words<Self>| borrow_out(words.as_ref(), Self::Prime::MODULUS, false);
-        element.coefficients().iter().fold(true, |all, words| all & below_p(words)).then_some(element)
+        declassify(element.coefficients().iter().fold(true, |all, words| all & below_p(words))).then_some(element)
     }
 
     /// Appends what [`Self::from_be_bytes`] reads.

@@ -15,6 +15,7 @@ use ark_ff::PrimeField;
 use subtle::Choice;
 use zeroize::Zeroize;
 
+use crate::secret::declassify;
 use field::{Field, Fp, Plain, Tower};
 pub use map::{Map, Sswu, Svdw};
 
@@ -166,7 +167,7 @@ impl<G: Group> Affine<G> {
 
     /// The answer is all that its time, or a branch on it, reveals.
     pub fn is_identity_vartime(&self) -> bool {
-        self.is_identity().into()
+        declassify(self.is_identity())
     }
 }
 

@@ -8,6 +8,7 @@ use pairingd_curves::curve::bls12_381::{Bls12_381, G1, G2};
 use pairingd_curves::curve::field::{Element, Fp, Fp2};
 use pairingd_curves::curve::{Affine, Group};
 use pairingd_curves::engine::GroupCosts;
+use pairingd_curves::secret::declassify;
 
 /// Calls a blst function whose first argument is its result, and returns that.
 macro_rules! output_of {
@@ -20,7 +21,7 @@ macro_rules! output_of {
 pub(super) use output_of;
 
 /// A field element in blst's Montgomery form.
-pub trait Montgomery: Copy + Default + PartialEq {
+pub trait Montgomery: Copy + Default {
     type Canonical;
     const ADD: unsafe extern "C" fn(*mut Self, *const Self, *const Self);
     const MUL: unsafe extern "C" fn(*mut Self, *const Self, *const Self);
@@ -42,7 +43,7 @@ pub trait Montgomery: Copy + Default + PartialEq {
     fn sqrt(&self) -> Option<Self> {
         let mut root = Self::default();
         // SAFETY: two references to the type that the function is declared for.
-        unsafe { Self::SQRT(&mut root, self) }.then_some(root)
+        declassify(unsafe { Self::SQRT(&mut root, self) }).then_some(root)
     }
 }
 
@@ -91,7 +92,8 @@ pub trait Binding: Group {
     const COSTS: GroupCosts;
     const IN_SUBGROUP: unsafe extern "C" fn(*const Self::Affine) -> bool;
     const FROM_AFFINE: unsafe extern "C" fn(*mut Self::Jacobian, *const Self::Affine);
-    const TO_AFFINE: unsafe extern "C" fn(*mut Self::Affine, *const Self::Jacobian);
+    /// For a list. The function for one point branches on whether Z is 1.
+    const TO_AFFINE: unsafe extern "C" fn(*mut Self::Affine, *const *const Self::Jacobian, usize);
     const SUM: unsafe extern "C" fn(*mut Self::Jacobian, *const *const Self::Affine, usize);
     const PIPPENGER: Pippenger<Self::Jacobian, Self::Affine>;
     const PIPPENGER_SCRATCH_BYTES: unsafe extern "C" fn(usize) -> usize;
@@ -125,7 +127,7 @@ impl Binding for G1 {
     };
     const IN_SUBGROUP: unsafe extern "C" fn(*const blst_p1_affine) -> bool = blst_p1_affine_in_g1;
     const FROM_AFFINE: unsafe extern "C" fn(*mut blst_p1, *const blst_p1_affine) = blst_p1_from_affine;
-    const TO_AFFINE: unsafe extern "C" fn(*mut blst_p1_affine, *const blst_p1) = blst_p1_to_affine;
+    const TO_AFFINE: unsafe extern "C" fn(*mut blst_p1_affine, *const *const blst_p1, usize) = blst_p1s_to_affine;
     const SUM: unsafe extern "C" fn(*mut blst_p1, *const *const blst_p1_affine, usize) = blst_p1s_add;
     const PIPPENGER: Pippenger<blst_p1, blst_p1_affine> = blst_p1s_mult_pippenger;
     const PIPPENGER_SCRATCH_BYTES: unsafe extern "C" fn(usize) -> usize = blst_p1s_mult_pippenger_scratch_sizeof;
@@ -155,7 +157,7 @@ impl Binding for G2 {
     };
     const IN_SUBGROUP: unsafe extern "C" fn(*const blst_p2_affine) -> bool = blst_p2_affine_in_g2;
     const FROM_AFFINE: unsafe extern "C" fn(*mut blst_p2, *const blst_p2_affine) = blst_p2_from_affine;
-    const TO_AFFINE: unsafe extern "C" fn(*mut blst_p2_affine, *const blst_p2) = blst_p2_to_affine;
+    const TO_AFFINE: unsafe extern "C" fn(*mut blst_p2_affine, *const *const blst_p2, usize) = blst_p2s_to_affine;
     const SUM: unsafe extern "C" fn(*mut blst_p2, *const *const blst_p2_affine, usize) = blst_p2s_add;
     const PIPPENGER: Pippenger<blst_p2, blst_p2_affine> = blst_p2s_mult_pippenger;
     const PIPPENGER_SCRATCH_BYTES: unsafe extern "C" fn(usize) -> usize = blst_p2s_mult_pippenger_scratch_sizeof;

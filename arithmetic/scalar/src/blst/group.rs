@@ -5,10 +5,11 @@ use zeroize::Zeroizing;
 
 use super::Blst;
 use super::binding::{Binding, Montgomery, contiguous, output_of};
+use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Coordinates, Ordinate};
 use pairingd_curves::engine::NotMember;
 use pairingd_curves::engine::{GroupCosts, GroupEngine, Weighted};
-use pairingd_curves::secret::Secret;
+use pairingd_curves::secret::{Secret, declassify};
 
 impl<G: Binding> GroupEngine<G> for Blst {
     fn costs(&self) -> GroupCosts {
@@ -58,9 +59,9 @@ fn validate<G: Binding>(claim: &Coordinates<G>) -> Result<Affine<G>, NotMember> 
         Ordinate::Given(y) => Some(G::Coordinate::import(y)),
         Ordinate::Root(_) => y_squared.sqrt(),
     };
-    let y = y.filter(|y| y.times(y) == y_squared).ok_or(NotMember::NotOnCurve)?;
+    let y = y.filter(|y| declassify(y.times(y).export().equals(&y_squared.export()))).ok_or(NotMember::NotOnCurve)?;
     // SAFETY: a reference to the type that the function is declared for.
-    let in_subgroup = unsafe { G::IN_SUBGROUP(&G::assemble(x, y)) };
+    let in_subgroup = declassify(unsafe { G::IN_SUBGROUP(&G::assemble(x, y)) });
     if in_subgroup { Ok(claim.completed_by(y.export())) } else { Err(NotMember::NotInSubgroup) }
 }
 
@@ -89,6 +90,6 @@ fn weighted_sum<G: Binding>(row: &[Weighted<G>]) -> Affine<G> {
 }
 
 fn to_affine<G: Binding>(point: &G::Jacobian) -> Affine<G> {
-    // SAFETY: references to the types that the function is declared for.
-    G::export(&unsafe { output_of!(G::TO_AFFINE, point) })
+    // SAFETY: the list holds one point, as blst is told, and the output has room for one.
+    G::export(&unsafe { output_of!(G::TO_AFFINE, contiguous(std::slice::from_ref(point)).as_ptr(), 1) })
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use pairingd_curves::curve::{Affine, ConstantTime, Coordinates, Group, Hashable};
 use pairingd_curves::engine::{GroupCosts, GroupEngine, NotMember, Weighted};
-use pairingd_curves::secret::{Secret, wipe};
+use pairingd_curves::secret::{Secret, declassify, wipe};
 use zeroize::Zeroizing;
 
 use super::strands::{self, Bundle, vectors};
@@ -89,7 +89,7 @@ impl<L: Lanes, G: Group<Field: InLanes>> GroupEngine<G> for VectorGroup<L, G> {
                 let (on_curve, y) = (L::reveal(*on_curve), point.y.export());
                 results.extend(claims.iter().enumerate().map(|(i, claim)| {
                     let lane = layout.lane(i);
-                    match (on_curve[lane], in_subgroup[lane]) {
+                    match (declassify(on_curve[lane]), declassify(on_curve[lane] & in_subgroup[lane])) {
                         (false, _) => Err(NotMember::NotOnCurve),
                         (true, false) => Err(NotMember::NotInSubgroup),
                         (true, true) => Ok(claim.completed_by(y[lane])),

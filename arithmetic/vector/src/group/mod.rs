@@ -38,9 +38,8 @@ impl<L: Lanes, G: Group<Field: InLanes>> Point<L, G> {
         Self { x, y, z: kernel!(Field::one()) }
     }
 
-    /// Which lanes hold the identity is not kept secret.
     pub fn import(points: [&Affine<G>; WIDTH]) -> Self {
-        let is_identity = L::mask(points.map(Affine::is_identity_vartime));
+        let is_identity = L::mask(points.map(|point| point.is_identity().into()));
         let (x, y) = (Field::import(points.map(|point| &point.x)), &Field::import(points.map(|point| &point.y)));
         let y = kernel!(Field::select(is_identity, Field::one(), *y));
         Self { x, y, z: kernel!(Field::select(is_identity, Field::zero(), Field::one())) }

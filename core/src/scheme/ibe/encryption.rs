@@ -19,7 +19,7 @@ use pairingd_curves::curve::bls12_381::{Bls12_381, G1, G2};
 use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Group, Gt, PointPair};
 use pairingd_curves::engine::Engine;
-use pairingd_curves::secret::{Secret, SecretBytes, wipe, wiping_stack};
+use pairingd_curves::secret::{Secret, SecretBytes, declassify, wipe, wiping_stack};
 
 /// σ is as long as the plaintext, and a shorter one could be found by search.
 const PLAINTEXT_BYTES: RangeInclusive<usize> = 16..=DIGEST_BYTES;
@@ -165,7 +165,11 @@ impl Decrypt {
         // Fujisaki and Okamoto's check: only a ciphertext that was made honestly gives U again.
         let u = times_generator(engine, &r);
         let checked = |((sealed, u), message): ((&Sealed, _), Zeroizing<Vec<u8>>)| {
-            if ENCODING.write(u).ct_eq(sealed.u_bytes).into() { Ok(message.to_vec().into()) } else { Err(failure()) }
+            if declassify(ENCODING.write(u).ct_eq(sealed.u_bytes)) {
+                Ok(message.to_vec().into())
+            } else {
+                Err(failure())
+            }
         };
         sealed.iter().zip(u.iter()).zip(messages).map(checked).collect()
     }
