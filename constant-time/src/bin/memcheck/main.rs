@@ -1,0 +1,92 @@
+//! Runs the operations on secrets under valgrind's memcheck, and fails if a branch or an address
+//! depends on a secret. `scripts/test-constant-time` builds and starts it.
+
+mod cases;
+mod randomness;
+mod trial;
+mod valgrind;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, ValueEnum};
+use pairingd_constant_time::{Authority, Leak, random_key};
+use pairingd_core::{Backend, Engines};
+use pairingd_vector::internals::without_assertions;
+
+use cases::{CASES, Case};
+use trial::{Input, Trial};
+
+/// Runs the operations on secrets under memcheck.
+#[derive(Parser)]
+struct Arguments {
+    arithmetic: Arithmetic,
+    /// The items in a call. Up to 2 points get four lanes each; up to 3 final exponentiations and 4
+    /// Miller loops are spread across the lanes; 8 fill a vector, and 9 start another.
+    #[arg(long, value_delimiter = ',', default_value = "1,2,3,8,9")]
+    sizes: Vec<usize>,
+    /// Only the cases whose name contains this.
+    #[arg(default_value = "")]
+    filter: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Arithmetic {
+    /// The vector engine, on emulated lanes.
+    Lanes,
+    /// blst, as on a CPU without ADX.
+    Blst,
+    /// blst, as on a CPU with ADX.
+    BlstAdx,
+}
+
+fn main() -> Result<()> {
+    let Arguments { arithmetic, sizes, filter } = Arguments::parse();
+    ensure!(valgrind::is_running(), "this runs under valgrind, on x86-64: use scripts/test-constant-time");
+    let backend = match arithmetic {
+        Arithmetic::Lanes => Backend::Emulated,
+        Arithmetic::Blst | Arithmetic::BlstAdx => Backend::Scalar,
+    };
+    let (engines, authority) = (&without_assertions(|| Engines::new(backend, 0))?, &Authority::new()?);
+    set_adx(matches!(arithmetic, Arithmetic::BlstAdx));
+    let trial = Trial { engines, authority, size: 1, secrets: &[Input::Key] };
+    without_assertions(|| {
+        (CASES[0].run)(&Trial { secrets: &[], ..trial }).context("with no secret")?;
+        for case in CASES.iter().filter(|case| case.name.contains(&filter)) {
+            check(case, &trial, if case.is_sized { &sizes } else { &[1] }).context(case.name)?;
+        }
+        ensure!(valgrind::reports() == 0, "a branch or an address depends on a secret");
+        Leak::ALL.into_iter().try_for_each(|leak| catch(leak, &trial))
+    })
+}
+
+/// Besides the sizes, it tries each secret alone, which must reach the answer by itself.
+fn check(case: &Case, trial: &Trial, sizes: &[usize]) -> Result<()> {
+    let together = sizes.iter().map(|&size| (size, case.secrets));
+    let alone = case.secrets.chunks(1).filter(|&secret| secret != case.secrets).map(|secret| (1, secret));
+    let before = valgrind::reports();
+    for (size, secrets) in together.chain(alone) {
+        (case.run)(&Trial { size, secrets, ..*trial }).with_context(|| format!("{size} items, secret {secrets:?}"))?;
+    }
+    println!("{:<40}{} reports", case.name, valgrind::reports() - before);
+    Ok(())
+}
+
+fn catch(leak: Leak, trial: &Trial) -> Result<()> {
+    let (key, before) = (random_key(), valgrind::reports());
+    leak.run(trial.engines, &key)?;
+    ensure!(valgrind::reports() == before, "the {} was reported with no secret", leak.name());
+    leak.run(trial.engines, &trial.marked_key(&key))?;
+    ensure!(valgrind::reports() > before, "the {} was missed", leak.name());
+    println!("{:<40}caught", leak.name());
+    Ok(())
+}
+
+/// Valgrind runs ADX instructions but leaves them out of CPUID, so blst would never choose the
+/// assembly that it runs on most CPUs.
+fn set_adx(has_adx: bool) {
+    unsafe extern "C" {
+        /// From blst's `cpuid.c`. Bit 0 is ADX.
+        static mut __blst_platform_cap: std::ffi::c_int;
+    }
+    // SAFETY: there is one thread, and blst's two sets of routines work on the same representation.
+    unsafe { __blst_platform_cap = __blst_platform_cap & !1 | std::ffi::c_int::from(has_adx) };
+}

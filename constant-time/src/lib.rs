@@ -1,0 +1,26 @@
+//! What the two checks of constant time share: inputs, and leaks planted for them to find.
+//! `docs/evidence.md` has the method.
+#![forbid(unsafe_code)]
+
+mod authority;
+mod planted;
+
+pub use authority::Authority;
+pub use planted::Leak;
+
+use bytes::Bytes;
+
+/// A secret key, as `SecretKey::from_bytes` reads it.
+pub type KeyBytes = [u8; 32];
+
+/// Below 2²⁵⁴, and so below the group order.
+pub fn random_key() -> KeyBytes {
+    let mut key: KeyBytes = rand::random();
+    key[0] >>= 2;
+    key
+}
+
+/// It serves as an identity, a message or a plaintext.
+pub fn random_message() -> Bytes {
+    Bytes::copy_from_slice(&rand::random::<[u8; 32]>())
+}
