@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use crypto_bigint::Uint;
 
-use super::limbs::{Fp, Wide, unroll};
+use super::limbs::{Digits, Fp, Wide, unroll};
 use super::modulus::{Montgomery, insert_limb, limb};
-use super::{Field, Half, InLanes, Linear};
+use super::{Field, Half, InLanes, Linear, Shuffle};
 use crate::lanes::{LIMB_MAX, Lanes, WIDTH, kernel};
 use pairingd_curves::curve::field::{self as canonical, Array, Element, Prime};
 
@@ -21,6 +21,7 @@ impl<P: Prime> InLanes for canonical::Fp<P> {
 impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     type Element = canonical::Fp<P>;
     type Wide = Wide<L, P>;
+    type Factor = [Digits<L, P>; 1];
     const ROWS: usize = P::N.div_ceil(WIDTH);
 
     #[inline(always)]
@@ -99,6 +100,21 @@ impl<L: Lanes, P: Prime> Field<L> for Fp<L, P> {
     #[inline(always)]
     fn scale_wide(&self, factor: &Self) -> Wide<L, P> {
         self.mul_wide(factor)
+    }
+
+    #[inline(always)]
+    fn left_factor(&self) -> Self::Factor {
+        kernel!([self.digits()])
+    }
+
+    #[inline(always)]
+    fn right_factor(&self) -> Self::Factor {
+        self.left_factor()
+    }
+
+    #[inline(always)]
+    fn sum_of_products(terms: &[[Shuffle<Self::Factor>; 2]]) -> Wide<L, P> {
+        Digits::add_products(None, terms, 0)
     }
 
     /// Montgomery's trick across the lanes, and one scalar inversion, which is several times

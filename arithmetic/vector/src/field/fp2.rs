@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::ops::{Add, Neg, Sub};
 
-use super::limbs::{Fp, Wide};
-use super::{Field, Half, InLanes, Linear};
+use super::limbs::{Digits, Fp, Wide};
+use super::{Field, Half, InLanes, Linear, Shuffle};
 use crate::lanes::{Lanes, WIDTH, kernel};
 use pairingd_curves::curve::field::{self as canonical, Element, Quadratic};
 
@@ -26,6 +26,8 @@ impl<L: Lanes, P: Quadratic> Fp2<L, P> {
 impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
     type Element = canonical::Fp2<P>;
     type Wide = (Wide<L, P>, Wide<L, P>);
+    /// Its operands in the three products of [`Self::product_of`].
+    type Factor = [Digits<L, P>; 3];
     const ROWS: usize = 2 * Fp::<L, P>::ROWS;
 
     #[inline(always)]
@@ -126,6 +128,24 @@ impl<L: Lanes, P: Quadratic> Field<L> for Fp2<L, P> {
     #[inline(always)]
     fn scale_wide(&self, factor: &Fp<L, P>) -> Self::Wide {
         (self.0.mul_wide(factor), self.1.mul_wide(factor))
+    }
+
+    #[inline(always)]
+    fn left_factor(&self) -> Self::Factor {
+        let Self(a0, a1) = self;
+        kernel!([a0.digits(), (a1.times(P::NON_RESIDUE) - *a0).digits(), (*a1 - *a0).digits()])
+    }
+
+    #[inline(always)]
+    fn right_factor(&self) -> Self::Factor {
+        let Self(b0, b1) = self;
+        kernel!([(*b0 + *b1).digits(), b1.digits(), b0.digits()])
+    }
+
+    #[inline(always)]
+    fn sum_of_products(terms: &[[Shuffle<Self::Factor>; 2]]) -> Self::Wide {
+        let k = Some(&Digits::add_products(None, terms, 0));
+        (Digits::add_products(k, terms, 1), Digits::add_products(k, terms, 2))
     }
 
     fn inverse_of_nonzero(&self) -> Self {

@@ -6,8 +6,8 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use super::Linear;
 use super::modulus::{Constant, Montgomery};
+use super::{Linear, Shuffle};
 use crate::lanes::{LIMB_BITS, LIMB_MAX, Lanes, WIDTH, kernel};
 use pairingd_curves::curve::field::{Array, Prime};
 
@@ -43,6 +43,7 @@ pub struct Fp<L: Lanes, P: Prime>(pub(super) P::Limbs<L>);
 
 /// An operand, in 0..R. Bits above the 52nd of a limb are left over from carrying, and the
 /// multiplier ignores them.
+#[derive(Clone, Copy)]
 pub struct Digits<L: Lanes, P: Prime>(P::Limbs<L>);
 
 /// A sum of products: `low` + `high` R.
@@ -135,7 +136,7 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
 impl<L: Lanes, P: Prime> Digits<L, P> {
     #[inline(always)]
     pub fn mul(&self, other: &Self) -> Wide<L, P> {
-        self.mul_add(other, &Wide::from(Fp::empty()))
+        self.mul_add(other, &Wide::zero())
     }
 
     /// 2N² multiplications.
@@ -153,11 +154,34 @@ impl<L: Lanes, P: Prime> Digits<L, P> {
         })
     }
 
+    /// `addend` plus the products of one part of each term's factors. The sum never leaves the registers.
+    #[inline(always)]
+    pub fn add_products<const PARTS: usize>(
+        addend: Option<&Wide<L, P>>,
+        terms: &[[Shuffle<[Self; PARTS]>; 2]],
+        part: usize,
+    ) -> Wide<L, P> {
+        kernel!({
+            let mut sum = if let Some(addend) = addend { *addend } else { Wide::zero() };
+            for [left, right] in terms {
+                sum = Self::shuffle(left, part).mul_add(&Self::shuffle(right, part), &sum);
+            }
+            sum
+        })
+    }
+
+    #[inline(always)]
+    fn shuffle<const PARTS: usize>((a, b, indices): &Shuffle<[Self; PARTS]>, part: usize) -> Self {
+        let mut limbs = a[part].0;
+        unroll!(i < P::N => limbs[i] = L::shuffle(limbs[i], b[part].0[i], indices));
+        Self(limbs)
+    }
+
     /// N² + N multiplications.
     #[inline(always)]
     pub fn square(&self) -> Wide<L, P> {
         inline_if_it_fits!({
-            let (a, mut sum) = (&self.0, Wide::from(Fp::empty()));
+            let (a, mut sum) = (&self.0, Wide::zero());
             unroll!(i < P::N => {
                 unroll!(j < P::N => if j > i { sum.add_lo(i + j, a[i], a[j]) });
                 unroll!(j < P::N => if j > i { sum.add_hi(i + j, a[i], a[j]) });
@@ -173,6 +197,11 @@ impl<L: Lanes, P: Prime> Digits<L, P> {
 }
 
 impl<L: Lanes, P: Prime> Wide<L, P> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self::from(Fp::empty())
+    }
+
     /// For the value T, one between T/R and T/R + p, by 2N² multiplications. Nothing is carried.
     #[inline(always)]
     pub fn reduce(mut self) -> Fp<L, P> {

@@ -82,6 +82,8 @@ pub trait Field<L: Lanes>: Linear {
     type Element: canonical::Field;
     /// An unreduced product.
     type Wide: Copy;
+    /// A value that has been made ready once, for one side of several products.
+    type Factor: Copy;
     /// The vectors that one element takes in a table, where its limbs lie side by side.
     const ROWS: usize;
 
@@ -111,6 +113,10 @@ pub trait Field<L: Lanes>: Linear {
     fn product_of(a: impl Fn() -> Self + Copy, b: impl Fn() -> Self + Copy) -> Self::Wide;
     fn square_of(a: impl Fn() -> Self + Copy) -> Self::Wide;
     fn scale_wide(&self, factor: &Subfield<L, Self::Element>) -> Self::Wide;
+    fn left_factor(&self) -> Self::Factor;
+    fn right_factor(&self) -> Self::Factor;
+    /// Each term is a shuffle of left factors times a shuffle of right ones.
+    fn sum_of_products(terms: &[[Shuffle<Self::Factor>; 2]]) -> Self::Wide;
     /// A zero in one lane makes all of them zero. [`Self::invert_each`] keeps them apart.
     fn inverse_of_nonzero(&self) -> Self;
     fn is_zero(&self) -> L::Mask;

@@ -7,7 +7,7 @@ use pairingd_curves::curve::field::{Field as _, Tower};
 use pairingd_curves::curve::{Coefficients, PairingCurve};
 
 use super::cubic::{Base, times_xi};
-use super::{Field, Half, InLanes, Line, Linear, Sextic};
+use super::{Field, InLanes, Line, Linear, Sextic, Shuffle};
 use crate::additive::{Additive, Module};
 use crate::lanes::{Lanes, WIDTH, kernel};
 
@@ -19,6 +19,14 @@ pub struct Spread<'a, L: Lanes, T: Tower<Base: InLanes>> {
 
 /// γᵏ in lane k, for the Frobenius map.
 pub struct Gammas<L: Lanes, T: Tower<Base: InLanes>>(Base<L, T>);
+
+type Factor<L, T> = <Base<L, T> as Field<L>>::Factor;
+/// A left factor, and the indices that pick its right one from f and ξf.
+type Term<'a, L, T> = (Shuffle<'a, Factor<L, T>>, &'a [i64; WIDTH]);
+
+/// Row t picks lane t.
+const BROADCASTS: [[i64; WIDTH]; WIDTH] =
+    [[0; WIDTH], [1; WIDTH], [2; WIDTH], [3; WIDTH], [4; WIDTH], [5; WIDTH], [6; WIDTH], [7; WIDTH]];
 
 /// Row t picks the coefficients of wᵗf from f and ξf.
 const SHIFTS: [[i64; WIDTH]; 6] = [
@@ -64,16 +72,13 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Spread<'_, L, T> {
 
     /// Six products in each lane: g f = Σ gₜ wᵗf.
     pub fn mul_assign(&mut self, Self { f: g, .. }: &Self) {
-        let (f, xi_f) = (&self.f, &times_xi::<L, T>(&self.f));
-        let term = |t: usize| Field::shuffled_product((g, g, &[t as i64; WIDTH]), (f, xi_f, &SHIFTS[t]));
-        self.set_sum(&[&term(0), &term(1), &term(2), &term(3), &term(4), &term(5)]);
+        let g = &g.left_factor();
+        self.set_sum::<6>(from_fn(|t| ((g, g, &BROADCASTS[t]), &SHIFTS[t])));
     }
 
     pub fn square(&mut self) {
-        let f = &self.f;
-        let (twice, xi_f) = (&f.plus(f), &times_xi::<L, T>(f));
-        let term = |t: usize| Field::shuffled_product((f, twice, &SQUARE[t][0]), (f, xi_f, &SQUARE[t][1]));
-        self.set_sum(&[&term(0), &term(1), &term(2), &term(3)]);
+        let (f, twice) = (&self.f.left_factor(), &self.f.plus(&self.f).left_factor());
+        self.set_sum(SQUARE.each_ref().map(|[left, right]| ((f, twice, left), right)));
     }
 
     /// The product of the five other conjugates, over the norm. Zero for zero.
@@ -108,29 +113,17 @@ impl<L: Lanes, T: Tower<Base: InLanes>> Spread<'_, L, T> {
         });
     }
 
-    fn set_sum(&mut self, products: &[&<Base<L, T> as Field<L>>::Wide]) {
-        let f = &mut self.f;
-        kernel!({
-            let mut sum = Base::<L, T>::zero();
-            for &product in products {
-                sum = sum + Field::half(product, Half::Low);
-            }
-            sum = sum.divided_by_r();
-            for &product in products {
-                sum = sum + Field::half(product, Half::High);
-            }
-            *f = sum.normal();
-        })
+    fn set_sum<const TERMS: usize>(&mut self, terms: [Term<L, T>; TERMS]) {
+        let (f, xi_f) = (&self.f.right_factor(), &times_xi::<L, T>(&self.f).right_factor());
+        self.f.set(&Base::<L, T>::sum_of_products(&terms.map(|(left, right)| [left, (f, xi_f, right)])));
     }
 }
 
 impl<L: Lanes, C: PairingCurve<Base: InLanes>> Spread<'_, L, C> {
-    /// Times the line in one of the lanes.
-    pub fn mul_line(&mut self, Line(terms): &Line<Base<L, C>>, lane: usize) {
-        let (f, xi_f, powers) = (&self.f, &times_xi::<L, C>(&self.f), Line::<()>::powers(C::TWIST));
-        let lane = &[lane as i64; WIDTH];
-        let term = |t: usize| Field::shuffled_product((&terms[t], &terms[t], lane), (f, xi_f, &SHIFTS[powers[t]]));
-        self.set_sum(&[&term(0), &term(1), &term(2)]);
+    /// Times the line in one of the lanes. Its terms are left factors.
+    pub fn mul_line(&mut self, Line(terms): &Line<&Factor<L, C>>, lane: usize) {
+        let powers = Line::<()>::powers(C::TWIST);
+        self.set_sum::<3>(from_fn(|t| ((terms[t], terms[t], &BROADCASTS[lane]), &SHIFTS[powers[t]])));
     }
 }
 

@@ -9,7 +9,7 @@ pub use lines::Pair;
 use schedule::Step;
 pub use schedule::{Multiple, Schedule};
 
-use crate::field::{InLanes, Sextic, Spread};
+use crate::field::{Field, InLanes, Line, Sextic, Spread};
 use crate::group::Layout;
 use crate::lanes::Lanes;
 
@@ -40,7 +40,8 @@ pub fn spread_miller_loop<L: Lanes, C: PairingCurve<Base: InLanes>>(
 ) {
     let layout = Layout::of(owners.len());
     for (i, &step) in schedule.steps.iter().enumerate() {
-        let lines = pairs.step(step, layout);
+        let Line([constant, x, y]) = &pairs.step(step, layout);
+        let lines = Line([&constant.left_factor(), &x.left_factor(), &y.left_factor()]);
         if i > 0 && step == Step::Double {
             products.iter_mut().for_each(Spread::square);
         }
