@@ -135,3 +135,7 @@ pub struct PairingCosts {
 pub fn rows<T>(owned: &[Vec<T>]) -> Vec<&[T]> {
     owned.iter().map(Vec::as_slice).collect()
 }
+
+pub fn term_count<T>(rows: &[&[T]]) -> usize {
+    rows.iter().map(|row| row.len()).sum()
+}

@@ -1,6 +1,7 @@
 //! The choice of arithmetic.
 
 mod adaptive;
+mod break_evens;
 mod self_test;
 
 use pairingd_curves::curve::PairingCurve;

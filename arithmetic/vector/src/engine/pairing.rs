@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use pairingd_curves::curve::field::Field;
 use pairingd_curves::curve::{Affine, Coefficients, Gt, Miller, PairingCurve, PointPair};
-use pairingd_curves::engine::{PairingCosts, PairingEngine, Weight};
+use pairingd_curves::engine::{PairingCosts, PairingEngine, Weight, term_count};
 use pairingd_curves::secret::wipe;
 
 use super::strands::{self, Bundle, keep_dealt, vectors};
@@ -65,7 +65,7 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
     }
 
     fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
-        if terms(rows) > 0 && terms(rows) + rows.len() <= SPREAD_MILLER_WORK {
+        if term_count(rows) > 0 && term_count(rows) + rows.len() <= SPREAD_MILLER_WORK {
             return self.spread_miller_loops(rows);
         }
         let trivial = PointPair { g1: Affine::identity(), g2: Affine::identity() };
@@ -79,7 +79,7 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
 
     fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>> {
         let one = Miller::one();
-        if terms(rows) <= SPREAD_FACTORS {
+        if term_count(rows) <= SPREAD_FACTORS {
             let gammas = Gammas::<L, C>::new();
             let product = |row: &&[Miller<C>]| row.iter().map(|f| gammas.import(&f.0)).reduce(|a, b| a.plus(&b));
             return rows.iter().map(|row| product(row).map_or(one, |product| Miller(product.export()))).collect();
@@ -142,10 +142,6 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
 fn split_off_few<T>(values: &[T]) -> (&[T], &[T]) {
     let left = values.len() % WIDTH;
     values.split_at(values.len() - if left <= SPREAD_EXPONENTIATIONS { left } else { 0 })
-}
-
-fn terms<T>(rows: &[&[T]]) -> usize {
-    rows.iter().map(|row| row.len()).sum()
 }
 
 fn import<L: Lanes, C: PairingCurve<Base: InLanes>>(values: [&Miller<C>; WIDTH]) -> Sextic<L, C> {
