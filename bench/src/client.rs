@@ -11,7 +11,7 @@ use pairingd_proto::v1::info_service_client::InfoServiceClient;
 use pairingd_proto::v1::pairing_service_client::PairingServiceClient;
 use pairingd_proto::v1::proof_service_client::ProofServiceClient;
 use pairingd_proto::v1::signer_service_client::SignerServiceClient;
-use pairingd_proto::v1::{self as api, CiphertextFormat, Curve, Outcome, bytes_result};
+use pairingd_proto::v1::{self as api, CiphertextFormat, Curve, Outcome, bytes_result, recovery};
 use tonic::transport::{Channel, Endpoint};
 
 use crate::inputs::Variant;
@@ -25,6 +25,8 @@ pub enum Call {
     VerifyPossession(api::VerifyPossessionRequest),
     AggregatePublicKeys(api::AggregatePublicKeysRequest),
     AggregateSignatures(api::AggregateSignaturesRequest),
+    RecoverSignatures(api::RecoverSignaturesRequest),
+    RecoverKeys(api::RecoverKeysRequest),
     HashToCurve(api::HashToCurveRequest),
     ConvertPoints(api::ConvertPointsRequest),
     MultiScalarMultiply(api::MultiScalarMultiplyRequest),
@@ -68,6 +70,10 @@ impl Client {
                 return valid(r.items.len(), proof().verify_groth16(r).await?.into_inner().verdicts);
             }
             Call::VerifyKzg(r) => return valid(r.items.len(), proof().verify_kzg(r).await?.into_inner().verdicts),
+            Call::RecoverSignatures(r) => {
+                return recovered(self.bls().recover_signatures(r).await?.into_inner().results);
+            }
+            Call::RecoverKeys(r) => return recovered(self.ibe().recover_keys(r).await?.into_inner().results),
             Call::ComputePairings(r) => pairing().compute_pairings(r).await?.into_inner().results,
             Call::AggregatePublicKeys(r) => self.bls().aggregate_public_keys(r).await?.into_inner().results,
             Call::AggregateSignatures(r) => self.bls().aggregate_signatures(r).await?.into_inner().results,
@@ -120,34 +126,47 @@ impl Client {
 
     pub async fn public_parameters(&self) -> Result<api::PublicParameters> {
         let request = api::GetPublicParametersRequest { key: dev_ibe() };
-        let response = IbeServiceClient::new(self.0.clone()).get_public_parameters(request).await?;
+        let response = self.ibe().get_public_parameters(request).await?;
         response.into_inner().parameters.context("no parameters")
     }
 
     pub async fn extract_keys(&self, identities: Vec<Bytes>) -> Result<Vec<Bytes>> {
         let request = api::ExtractKeysRequest { key: dev_ibe(), identities, ..Default::default() };
-        values(IbeServiceClient::new(self.0.clone()).extract_keys(request).await?.into_inner().results)
+        values(self.ibe().extract_keys(request).await?.into_inner().results)
     }
 
     pub async fn encrypt(&self, items: Vec<api::Plaintext>) -> Result<Vec<Bytes>> {
         let authority = dev_ibe().map(api::encrypt_request::Authority::Key);
         let request = api::EncryptRequest { authority, format: CiphertextFormat::Raw.into(), items };
-        values(IbeServiceClient::new(self.0.clone()).encrypt(request).await?.into_inner().results)
+        values(self.ibe().encrypt(request).await?.into_inner().results)
     }
 
     pub async fn decrypt(&self, items: Vec<api::Ciphertext>) -> Result<Vec<Bytes>> {
         let request = api::DecryptRequest { format: CiphertextFormat::Raw.into(), items };
-        values(IbeServiceClient::new(self.0.clone()).decrypt(request).await?.into_inner().results)
+        values(self.ibe().decrypt(request).await?.into_inner().results)
     }
 
-    pub async fn signing_key(&self) -> Result<Bytes> {
-        let request = api::GetPublicKeyRequest { key: named("dev-sign") };
-        Ok(SignerServiceClient::new(self.0.clone()).get_public_key(request).await?.into_inner().public_key)
+    pub async fn public_key(&self, name: &str) -> Result<Bytes> {
+        let request = api::GetPublicKeyRequest { key: named(name) };
+        Ok(self.signer().get_public_key(request).await?.into_inner().public_key)
     }
 
     pub async fn sign(&self, messages: Vec<Bytes>) -> Result<Vec<Bytes>> {
         let request = api::SignRequest { key: named("dev-sign"), messages };
-        values(SignerServiceClient::new(self.0.clone()).sign(request).await?.into_inner().results)
+        values(self.signer().sign(request).await?.into_inner().results)
+    }
+
+    pub async fn blind_sign(&self, points: Vec<Bytes>) -> Result<Vec<Bytes>> {
+        let request = api::BlindSignRequest { key: named("dev-blind"), points };
+        values(self.signer().blind_sign(request).await?.into_inner().results)
+    }
+
+    fn ibe(&self) -> IbeServiceClient<Channel> {
+        IbeServiceClient::new(self.0.clone())
+    }
+
+    fn signer(&self) -> SignerServiceClient<Channel> {
+        SignerServiceClient::new(self.0.clone())
     }
 
     fn bls(&self) -> BlsServiceClient<Channel> {
@@ -182,4 +201,12 @@ fn values(results: Vec<api::BytesResult>) -> Result<Vec<Bytes>> {
         other => bail!("{other:?} in place of a value"),
     };
     results.into_iter().map(value).collect()
+}
+
+fn recovered(results: Vec<api::Recovery>) -> Result<Option<Vec<Bytes>>> {
+    let value = |recovery: api::Recovery| match recovery.result {
+        Some(recovery::Result::Value(value)) if recovery.rejected.is_empty() => Ok(value),
+        other => bail!("{other:?}, with the shares {:?} rejected", recovery.rejected),
+    };
+    results.into_iter().map(value).collect::<Result<_>>().map(Some)
 }

@@ -56,6 +56,10 @@ impl Progression {
         Self { first: scalar(), step: scalar() }
     }
 
+    pub fn constant(scalar: u128) -> Self {
+        Self { first: scalar, step: 0 }
+    }
+
     pub fn skip(self, count: usize) -> Self {
         Self { first: self.at(count), ..self }
     }

@@ -68,6 +68,23 @@ func computePairings(r request) func() column {
 	}
 }
 
+// gnark has no multi-exponentiation in GT.
+func productOfPowers(r request) func() column {
+	return func() column {
+		product := new(bls12381.GT).SetOne()
+		for i, encoded := range r.columns[0] {
+			var base, power bls12381.GT
+			check(base.SetBytes(encoded))
+			if !base.IsInSubGroup() {
+				panic(notInGroup)
+			}
+			product.Mul(product, power.ExpGLV(base, new(big.Int).SetBytes(r.columns[1][i])))
+		}
+		encoded := product.Bytes()
+		return column{encoded[:]}
+	}
+}
+
 // inBatches checks the items as one batch, or each as a batch of its own.
 func (r request) inBatches(batch func(from, to int) bool) func() column {
 	count := len(r.columns[0])

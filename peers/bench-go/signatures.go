@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	bls12381 "github.com/consensys/gnark-crypto/ecc/bls12-381"
 	"github.com/consensys/gnark-crypto/ecc/bls12-381/fr"
 )
@@ -52,6 +54,27 @@ func (v variant[Key, Signature]) aggregateVerify(r request) func() column {
 	return func() column {
 		keys, hashes := v.decodeKeys(r.columns[0]), v.signatures.hashAll(r.columns[1], dst)
 		return verdict(must(v.holds(append(keys, minusGenerator), append(hashes, v.signatures.decode(r.shared[2:])...))))
+	}
+}
+
+// It checks all the shares in one product, with a pair for each of the three parties, and combines each item's.
+func (v variant[Key, Signature]) recoverShares(r request) func() column {
+	keys, lagrange := append(v.keys.decode(r.shared[2:5]), v.minusGenerator(r)), scalars[fr.Element](r.shared[5:])
+	return func() (values column) {
+		hashes, shares := v.signatures.hashAll(r.columns[0], r.shared[0]), v.signatures.decode(slices.Concat(r.columns[1:]...))
+		w, count := elements(weights(len(shares)), fr.NewElement), len(hashes)
+		var sums []Signature
+		for ofParty := range slices.Chunk(w, count) {
+			sums = append(sums, v.signatures.msm(hashes, ofParty))
+		}
+		if !must(v.holds(keys, append(sums, v.signatures.msm(shares, w)))) {
+			panic("a share is bad")
+		}
+		for i := range count {
+			whole := v.signatures.msm([]Signature{shares[i], shares[count+i], shares[2*count+i]}, lagrange)
+			values = append(values, v.signatures.encode(&whole))
+		}
+		return values
 	}
 }
 

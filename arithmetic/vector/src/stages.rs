@@ -41,11 +41,10 @@ pub fn of_curve<C: PairingCurve>(engine: &Engine<C>) -> Vec<Stage<'_>> {
     let values = pairing.final_exps(&loops[..8]).repeat(BATCH / 8);
     let powers: Vec<_> = values.iter().zip(0..).map(|(&value, i)| (value, Weight::short(word(i)))).collect();
     let claims: Vec<_> = values.iter().map(|value| value.0).collect();
-    let msm: Vec<_> = (0..MSM_TERMS).map(|i| Weighted { point: g1[i % BATCH], weight: long_weight(i) }).collect();
+    let long_powers: Vec<_> = values.iter().zip(0..).map(|(&value, i)| (value, long_weight(i))).collect();
     let (singles, lone_pairs, lone_loop) = (pairs.clone(), pairs[..2].to_vec(), [loops[0]]);
 
     let mut stages = of_group(&*engine.g1, g1);
-    stages.push(Stage::new("g1.msm", MSM_TERMS, move || engine.g1.weighted_sums_vartime(&[&msm])));
     stages.extend(of_group(&*engine.g2, g2));
     stages.extend([
         Stage::new("pairing.miller_loop", BATCH, move || pairing.miller_loops(&cut(&singles, 1))),
@@ -55,6 +54,7 @@ pub fn of_curve<C: PairingCurve>(engine: &Engine<C>) -> Vec<Stage<'_>> {
         Stage::new("pairing.lone_final_exp", 1, move || pairing.final_exps(&lone_loop)),
         Stage::new("gt.validate", BATCH, move || pairing.are_in_gt(&claims)),
         Stage::new("gt.weight", BATCH, move || pairing.powers_vartime(&cut(&powers, 1))),
+        Stage::new("gt.msm", BATCH, move || pairing.powers_vartime(&[&long_powers])),
     ]);
     stages
 }
@@ -70,12 +70,15 @@ pub fn of_secret<G: ConstantTime>(group: &dyn GroupEngine<G>) -> Stage<'_> {
     Stage::new(format!("g{}.mul_secret", G::NUMBER), BATCH, run)
 }
 
-/// `weight` multiplies each point by 64 bits, and `weighted_sum` adds up eight such rows.
+/// `weight` multiplies each point by 64 bits, and `weighted_sum` adds up eight such rows. A
+/// `combination` has three full weights, as in recovery from shares.
 fn of_group<G: Group>(group: &dyn GroupEngine<G>, points: Vec<Affine<G>>) -> Vec<Stage<'_>> {
     let name = |method| format!("g{}.{method}", G::NUMBER);
     let compressed = |point: &Affine<G>| Coordinates { x: point.x, y: Ordinate::Root(Sign::Larger(true)) };
     let claims: Vec<_> = points.iter().map(compressed).collect();
     let terms: Vec<_> = points.iter().zip(BATCH..).map(|(&point, i)| Weighted::short(point, word(i))).collect();
+    let msm: Vec<_> = (0..MSM_TERMS).map(|i| Weighted { point: points[i % BATCH], weight: long_weight(i) }).collect();
+    let triples = msm[..3 * 8].to_vec();
     let (lone_claims, singles, summands) = (claims[..2].to_vec(), terms.clone(), points.repeat(8));
     vec![
         Stage::new(name("validate"), BATCH, move || group.validate(&claims)),
@@ -83,6 +86,8 @@ fn of_group<G: Group>(group: &dyn GroupEngine<G>, points: Vec<Affine<G>>) -> Vec
         Stage::new(name("add"), 8 * BATCH, move || group.sums_vartime(&cut(&summands, BATCH))),
         Stage::new(name("weight"), BATCH, move || group.weighted_sums_vartime(&cut(&singles, 1))),
         Stage::new(name("weighted_sum"), BATCH, move || group.weighted_sums_vartime(&cut(&terms, BATCH / 8))),
+        Stage::new(name("combination"), 8, move || group.weighted_sums_vartime(&cut(&triples, 3))),
+        Stage::new(name("msm"), MSM_TERMS, move || group.weighted_sums_vartime(&[&msm])),
     ]
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use pairingd_curves::curve::Curve;
-use pairingd_proto::v1::Group::{G1, G2};
+use pairingd_proto::v1::Group::{G1, G2, Gt};
 
 use super::secrets;
 use crate::Bench;
@@ -49,6 +49,7 @@ pub async fn groups(bench: &Bench) -> Result<()> {
     let rows = [
         Row(Work::Msm(G1), 16_384, &[(Blst, Batch)], Goal::Faster(4.5, 2.7)),
         plain(Work::Msm(G2), 1024),
+        plain(Work::Msm(Gt), 256),
         plain(Work::HashToCurve(G1), 1024),
         plain(Work::HashToCurve(G2), 1024),
         plain(Work::ConvertPoints(G1), 1024),
@@ -56,6 +57,8 @@ pub async fn groups(bench: &Bench) -> Result<()> {
         plain(Work::AggregatePublicKeys, 1024),
         plain(Work::AggregateSignatures, 1024),
         plain(Work::VerifyPossession, 256),
+        plain(Work::Recover(MinPk), 128),
+        plain(Work::Recover(MinSig), 128),
     ];
     compare(bench, &rows).await
 }

@@ -31,7 +31,7 @@ pub enum Case {
     Curves,
     /// Groth16 and KZG
     Proofs,
-    /// MSM from bytes, hashing, sums and validation
+    /// MSM from bytes, hashing, sums, validation and threshold recovery
     Groups,
     /// MSM of 65,536 decoded points, with no server
     CoreMsm,

@@ -4,18 +4,21 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use bytes::Bytes;
-use pairingd_proto::v1::{Ciphertext, Plaintext, SignedMessage};
+use pairingd_proto::v1::{Ciphertext, Plaintext, PublicParameters, SignedMessage};
 
 use super::best_of;
 use crate::client::Client;
+use crate::inputs::Variant;
 use crate::peers::{blst, timelock};
+use crate::points::Progression;
 use crate::server::Server;
 use crate::table::{Figure, Goal, grouped};
 use crate::{Bench, cpu_time, inputs};
 
-pub const CALLS: [(&str, Goal); 4] = [
+pub const CALLS: [(&str, Goal); 5] = [
     ("`ExtractKeys`", Goal::Faster(5.5, 3.2)),
     ("`Sign`, MIN_PK", Goal::Faster(4.0, 2.5)),
+    ("`BlindSign`, MIN_SIG", Goal::None),
     ("`Encrypt`, RAW", Goal::Faster(4.0, 2.5)),
     ("`Decrypt`, RAW", Goal::Faster(4.0, 2.5)),
 ];
@@ -33,12 +36,14 @@ pub async fn run_on(bench: &Bench, server: &Server, count: usize, common_goal: O
 }
 
 /// For one item of each of [`CALLS`], our time and then blst's.
-pub async fn measure(server: &Server, count: usize, rounds: u32) -> Result<[[Duration; 2]; 4]> {
+pub async fn measure(server: &Server, count: usize, rounds: u32) -> Result<[[Duration; 2]; 5]> {
     let client = &server.connect().await?;
     let extracting = best_of(rounds, async || extract(server, client, count).await).await?;
     let signing = best_of(rounds, async || sign(server, client, count).await).await?;
+    let blind = best_of(rounds, async || blind_sign(server, client, count).await).await?;
     let raw = best_of(rounds, async || encrypt_and_decrypt(server, client, count).await).await?;
-    Ok([extracting, signing, [raw[0], raw[1]], [raw[2], raw[3]]].map(|times| times.map(|time| time / count as u32)))
+    Ok([extracting, signing, blind, [raw[0], raw[1]], [raw[2], raw[3]]]
+        .map(|times| times.map(|time| time / count as u32)))
 }
 
 async fn extract(server: &Server, client: &Client, count: usize) -> Result<[Duration; 2]> {
@@ -50,12 +55,24 @@ async fn extract(server: &Server, client: &Client, count: usize) -> Result<[Dura
 }
 
 async fn sign(server: &Server, client: &Client, count: usize) -> Result<[Duration; 2]> {
-    let (public_key, messages) = (client.signing_key().await?, inputs::messages(count));
+    let (public_key, messages) = (client.public_key("dev-sign").await?, inputs::messages(count));
     let (ours, signatures) = server.cpu_time(client.sign(messages.clone())).await?;
     let (theirs, _) = cpu_time(|| blst::sign(&messages))?;
     ensure!(signatures.len() == count, "{} signatures for {count} messages", signatures.len());
     let signed = |(message, signature)| SignedMessage { public_key: public_key.clone(), message, signature };
     blst::verify(&messages.into_iter().zip(signatures).map(signed).collect::<Vec<_>>())?;
+    Ok([ours, theirs])
+}
+
+/// The points are hashes, so the results can be checked as signatures.
+async fn blind_sign(server: &Server, client: &Client, count: usize) -> Result<[Duration; 2]> {
+    const DST: &[u8] = Variant::MinSig.dst();
+    let (master_public_key, messages) = (client.public_key("dev-blind").await?, inputs::messages(count));
+    let points = Variant::MinSig.sign_all(Progression::constant(1), &messages, DST);
+    let (ours, signatures) = server.cpu_time(client.blind_sign(points.clone())).await?;
+    let (theirs, _) = cpu_time(|| blst::blind_sign(&points))?;
+    let signer = PublicParameters { master_public_key, dst: DST.into(), commitments: Vec::new() };
+    blst::check_identity_keys(&signer, &messages, &signatures)?;
     Ok([ours, theirs])
 }
 

@@ -1,5 +1,6 @@
 //! Where the time goes: each method of the vector engine against the bare multiplier, and each operation by method.
 
+use std::iter::repeat_n;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +9,7 @@ use pairingd_curves::curve::{
     bls12_377::Bls12_377, bls12_381::Bls12_381, bn254::Bn254, bw6_761::Bw6_761, fp254bnb::Fp254Bnb,
 };
 use pairingd_curves::engine::Engine;
-use pairingd_proto::v1::Group::{G1, G2};
+use pairingd_proto::v1::Group::{G1, G2, Gt};
 use pairingd_vector::stages::{self, Stage};
 use pairingd_vector::{Kind, cpu_has_ifma, multiplications_only};
 
@@ -21,6 +22,7 @@ use crate::work::Work;
 use crate::{Bench, cpu_time};
 
 const COUNTS: &str = include_str!("../../../arithmetic/vector/multiplications.tsv");
+
 /// Of one element.
 struct Cost {
     curve: Curve,
@@ -35,14 +37,13 @@ struct Profile {
     floor: f64,
 }
 
-/// The stages of one item in a large batch. One that is passed twice is named twice.
+/// The stages of one item in a large batch. One that is passed twice is written `2×stage`.
 type Recipe = &'static str;
 
-const CHECK: Recipe =
-    "g1.validate g1.validate g2.validate g2.validate g1.weight g1.weight pairing.miller_pair pairing.miller_pair";
+const CHECK: Recipe = "2×g1.validate 2×g2.validate 2×g1.weight 2×pairing.miller_pair";
 const VERIFY: Recipe = "g1.validate g2.validate g2.map g1.weight g2.weighted_sum pairing.miller_pair";
 
-const WORKS: [(Work, Recipe); 15] = [
+const WORKS: [(Work, Recipe); 19] = [
     (Work::ComputePairings, "g1.validate g2.validate pairing.miller_loop pairing.final_exp"),
     (Work::Verify(MinPk), VERIFY),
     (Work::Verify(MinSig), "g1.validate g2.validate g1.map g1.weight g1.weighted_sum pairing.miller_pair"),
@@ -51,9 +52,13 @@ const WORKS: [(Work, Recipe); 15] = [
     (Work::VerifyPossession, VERIFY),
     (Work::AggregatePublicKeys, "g1.validate g1.add"),
     (Work::AggregateSignatures, "g2.validate g2.add"),
-    (Work::Groth16, "g1.validate g1.validate g2.validate g1.weight g1.weighted_sum pairing.miller_pair"),
-    (Work::Kzg, "g1.validate g1.validate g1.weighted_sum g1.weighted_sum g1.msm"),
+    (Work::Groth16, "2×g1.validate g2.validate g1.weight g1.weighted_sum pairing.miller_pair"),
+    (Work::Kzg, "2×g1.validate 2×g1.weighted_sum g1.msm"),
     (Work::Msm(G1), "g1.validate g1.msm"),
+    (Work::Msm(G2), "g2.validate g2.msm"),
+    (Work::Msm(Gt), "gt.validate gt.msm"),
+    (Work::Recover(MinPk), "g2.map 3×g2.validate 8×g2.weighted_sum g2.combination"),
+    (Work::Recover(MinSig), "g1.map 3×g1.validate 8×g1.weighted_sum g1.combination"),
     (Work::HashToCurve(G1), "g1.map"),
     (Work::HashToCurve(G2), "g2.map"),
     (Work::ConvertPoints(G1), "g1.validate"),
@@ -61,9 +66,10 @@ const WORKS: [(Work, Recipe); 15] = [
 ];
 
 /// In the order of [`secrets::CALLS`].
-const SECRETS: [Recipe; 4] = [
+const SECRETS: [Recipe; 5] = [
     "g1.map g1.mul_secret",
     "g2.map g2.mul_secret",
+    "g1.validate g1.mul_secret",
     "g1.map g1.mul_secret g2.mul_secret pairing.miller_loop pairing.final_exp",
     "g1.validate g2.validate g2.mul_secret pairing.miller_loop pairing.final_exp",
 ];
@@ -72,7 +78,7 @@ const SECRETS: [Recipe; 4] = [
 const COLUMNS: [(&str, &[&str]); 5] = [
     ("validating", &["validate"]),
     ("hashing", &["map"]),
-    ("multiples and sums", &["weight", "mul_secret", "msm", "add"]),
+    ("multiples and sums", &["weight", "mul_secret", "msm", "combination", "add"]),
     ("Miller loops", &["miller"]),
     ("final exp.", &["final_exp"]),
 ];
@@ -157,8 +163,14 @@ impl Profile {
     }
 
     fn operation_row(&self, bench: &Bench, name: &str, curve: Curve, recipe: Recipe, time: Duration) -> Result<()> {
-        let costs = recipe.split(' ').map(|stage| self.cost(curve, stage).with_context(|| format!("no stage {stage}")));
-        let costs = costs.collect::<Result<Vec<_>>>()?;
+        let mut costs = Vec::new();
+        for step in recipe.split(' ') {
+            let (times, stage) = step.split_once('×').unwrap_or(("1", step));
+            costs.extend(repeat_n(
+                self.cost(curve, stage).with_context(|| format!("no stage {stage}"))?,
+                times.parse()?,
+            ));
+        }
         let shares = COLUMNS.map(|(_, words)| {
             let costs = costs.iter().filter(|cost| words.iter().any(|word| cost.stage.contains(word)));
             costs.map(|cost| cost.seconds / time.as_secs_f64()).sum::<f64>()

@@ -6,9 +6,13 @@ use anyhow::{Result, anyhow, ensure};
 use blst::min_pk::{PublicKey, SecretKey, Signature};
 use blst::{BLST_ERROR, MultiPoint, blst_fp12, blst_scalar, min_sig};
 use bytes::Bytes;
+use pairingd_curves::curve::{Affine, bls12_381::G1, field::Field};
+use pairingd_curves::secret::Secret;
 use pairingd_proto::v1::{MultiSignature, PublicParameters, SignedMessage};
 
+use super::Peer;
 use crate::inputs::Variant;
+use crate::points::compressed;
 
 const DST: &[u8] = Variant::MinPk.dst();
 const WEIGHT_BITS: usize = 64;
@@ -82,6 +86,17 @@ pub fn extract_keys(identities: &[Bytes], dst: &[u8]) -> Result<Vec<[u8; 48]>> {
 pub fn sign(messages: &[Bytes]) -> Result<Vec<[u8; 96]>> {
     let secret = decoded(SecretKey::key_gen(&rand::random::<[u8; 32]>(), &[]))?;
     Ok(messages.iter().map(|message| secret.sign(message, DST, &[]).compress()).collect())
+}
+
+/// Likewise, for points of G1. blst's safe calls cannot sign a point, so this uses the scalar engine's binding.
+pub fn blind_sign(points: &[Bytes]) -> Result<Vec<Bytes>> {
+    let (secret, g1) = (Secret::random::<G1>(), pairingd_scalar::bls12_381().g1);
+    let multiply = |point: &Bytes| {
+        let whole = decoded(PublicKey::key_validate(point))?.serialize();
+        let [x, y] = [&whole[..48], &whole[48..]].map(|bytes| Field::from_be_bytes(bytes).expect("blst wrote it"));
+        Ok(compressed(&g1.mul_secrets(&[(&secret, Affine { x, y })])[0], Peer::Blst))
+    };
+    points.iter().map(multiply).collect()
 }
 
 /// An identity's key is the master key's signature on it.

@@ -1,14 +1,15 @@
 //! Arithmetic in the groups of BLS12-381.
 
 use bytes::Bytes;
-use pairingd_curves::curve::PairingCurve;
-use pairingd_curves::curve::bls12_381::Bls12_381;
+use pairingd_curves::curve::bls12_381::{Bls12_381, G1, G2};
+use pairingd_curves::curve::{Group as _, PairingCurve, PointPair};
+use pairingd_curves::engine::Weight;
 use pairingd_proto::v1::{self as api, Encoding, Group, HashSuite, LinearCombination, PointList};
 
 use super::{Job, task};
 use crate::client::Call;
 use crate::inputs::{Variant, messages};
-use crate::points::{Progression, random_scalars, scalar_bytes};
+use crate::points::{Measured, Progression, field_bytes, random_scalars, scalar_bytes};
 
 const CURVE: i32 = api::Curve::Bls12381 as i32;
 const ZCASH: i32 = Encoding::Zcash as i32;
@@ -57,8 +58,19 @@ pub fn msm(group: Group, count: usize) -> Job {
 }
 
 fn points(group: Group, count: usize) -> Vec<Bytes> {
-    let variant = if group == Group::G1 { Variant::MinPk } else { Variant::MinSig };
-    variant.keys(Progression::random(), count)
+    match group {
+        Group::G1 => Variant::MinPk.keys(Progression::random(), count),
+        Group::G2 => Variant::MinSig.keys(Progression::random(), count),
+        _ => pairing_values(count),
+    }
+}
+
+/// In gnark's layout, with the highest coefficient first.
+fn pairing_values(count: usize) -> Vec<Bytes> {
+    let pairing = Bls12_381::SCALAR().pairing;
+    let base = pairing.final_exps(&pairing.miller_loops(&[&[PointPair { g1: G1::GENERATOR, g2: G2::GENERATOR }]]))[0];
+    let power = |_| pairing.powers_vartime(&[&[(base, Weight::short(rand::random()))]])[0];
+    (0..count).map(power).map(|value| value.0.iter().rev().flat_map(field_bytes).collect()).collect()
 }
 
 fn name(operation: &str, group: Group) -> String {

@@ -3,6 +3,7 @@
 mod groups;
 pub mod pairings;
 mod proofs;
+mod recovery;
 mod signatures;
 
 use std::fmt;
@@ -25,6 +26,8 @@ pub enum Work {
     VerifyPossession,
     AggregatePublicKeys,
     AggregateSignatures,
+    /// From three shares: of signatures in MIN_PK, and of identity keys in MIN_SIG.
+    Recover(Variant),
     HashToCurve(Group),
     ConvertPoints(Group),
     /// One item, of many points.
@@ -57,6 +60,7 @@ impl Work {
             Self::VerifyPossession => signatures::verify_possession(count),
             Self::AggregatePublicKeys => groups::sum(Group::G1, count),
             Self::AggregateSignatures => groups::sum(Group::G2, count),
+            Self::Recover(variant) => recovery::recover(variant, count),
             Self::HashToCurve(group) => groups::hash(group, count),
             Self::ConvertPoints(group) => groups::convert(group, count),
             Self::Msm(group) => groups::msm(group, count),
@@ -81,7 +85,11 @@ impl Work {
 
     /// The fastest use of each peer that can do the work.
     pub fn best_uses(self) -> Vec<Use> {
-        let peers = if self == Self::Groth16 { &[Peer::Gnark] } else { Peer::on(self.curve()) };
+        let peers: &[Peer] = match self {
+            Self::Groth16 => &[Peer::Gnark],
+            Self::Msm(Group::Gt) => &[Peer::Gnark, Peer::Mcl, Peer::Arkworks],
+            _ => Peer::on(self.curve()),
+        };
         let method =
             if matches!(self, Self::ComputePairings | Self::HashToCurve(_)) { Method::Each } else { Method::Batch };
         let c_kzg = (self == Self::Kzg).then_some((Peer::CKzg, Method::Each));
@@ -116,6 +124,9 @@ impl fmt::Display for Work {
             Self::VerifyPossession => write!(f, "`VerifyPossession`, MIN_PK"),
             Self::AggregatePublicKeys => write!(f, "`AggregatePublicKeys`, MIN_PK"),
             Self::AggregateSignatures => write!(f, "`AggregateSignatures`, MIN_PK"),
+            Self::Recover(Variant::MinPk) => write!(f, "`RecoverSignatures`, MIN_PK, 3 shares"),
+            Self::Recover(Variant::MinSig) => write!(f, "`RecoverKeys`, 3 shares"),
+            Self::Msm(Group::Gt) => write!(f, "`MultiScalarMultiply`, GT"),
             Self::HashToCurve(group) => write!(f, "`HashToCurve`, {group:?}"),
             Self::ConvertPoints(group) => write!(f, "`ConvertPoints`, {group:?}"),
             Self::Msm(group) => write!(f, "`MultiScalarMultiply`, {group:?}"),

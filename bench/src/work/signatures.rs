@@ -40,6 +40,6 @@ pub fn verify_possession(count: usize) -> Job {
     Job::same_for_all(call, task(name("verify", variant), shared, vec![keys.clone(), keys, proofs]))
 }
 
-fn name(operation: &str, variant: Variant) -> String {
+pub fn name(operation: &str, variant: Variant) -> String {
     format!("{operation}-{}", variant.name().to_lowercase().replace('_', "-"))
 }

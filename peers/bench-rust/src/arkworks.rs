@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 
+use anyhow::{Result, anyhow};
 use ark_ec::hashing::HashToCurve;
 use ark_ec::hashing::curve_maps::wb::{WBConfig, WBMap};
 use ark_ec::hashing::map_to_curve_hasher::MapToCurveBasedHasher;
-use ark_ec::pairing::{MillerLoopOutput, Pairing};
+use ark_ec::pairing::{MillerLoopOutput, Pairing, PairingOutput};
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ec::{AffineRepr, CurveGroup, VariableBaseMSM};
 use ark_ff::field_hashers::DefaultFieldHasher;
@@ -42,6 +43,15 @@ where
         serialized(value).into_iter().rev().collect()
     }
 
+    fn product_of_powers(bases: &[Vec<u8>], exponents: &[Scalar]) -> Result<Self::Gt> {
+        let decode = |bytes: &Vec<u8>| {
+            PairingOutput::<E>::deserialize_compressed(&Vec::from_iter(bytes.iter().rev().copied())[..])
+                .map_err(|_| anyhow!("a base is not in GT"))
+        };
+        let bases = bases.iter().map(decode).collect::<Result<Vec<_>>>()?;
+        Ok(PairingOutput::<E>::msm_bigint(&bases, &integers::<E::ScalarField>(exponents)).0)
+    }
+
     fn g1_at(x: &[u8], y: &[u8]) -> Self::G1 {
         Affine::new_unchecked(PrimeField::from_be_bytes_mod_order(x), PrimeField::from_be_bytes_mod_order(y))
     }
@@ -73,12 +83,7 @@ impl<G: SWCurveConfig> Point for Affine<G> {
         if bits <= 64 {
             return Projective::msm_u64(points, &Vec::from_iter(scalars.iter().map(|scalar| scalar[0]))).into_affine();
         }
-        let integer = |scalar: &Scalar| {
-            let mut integer = <G::ScalarField as PrimeField>::BigInt::default();
-            integer.as_mut()[..scalar.len()].copy_from_slice(scalar);
-            integer
-        };
-        Projective::msm_bigint(points, &Vec::from_iter(scalars.iter().map(integer))).into_affine()
+        Projective::msm_bigint(points, &integers::<G::ScalarField>(scalars)).into_affine()
     }
 }
 
@@ -88,6 +93,15 @@ impl<G: WBConfig> Hashed for Affine<G> {
         let hasher = hasher.expect("the suite's parameters are sound");
         messages.iter().map(|message| hasher.hash(message).expect("the map is total")).collect()
     }
+}
+
+fn integers<F: PrimeField>(scalars: &[Scalar]) -> Vec<F::BigInt> {
+    let integer = |scalar: &Scalar| {
+        let mut integer = F::BigInt::default();
+        integer.as_mut()[..scalar.len()].copy_from_slice(scalar);
+        integer
+    };
+    scalars.iter().map(integer).collect()
 }
 
 fn serialized(value: &impl CanonicalSerialize) -> Vec<u8> {

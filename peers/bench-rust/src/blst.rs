@@ -2,7 +2,7 @@
 //!
 //! Every `unsafe` block calls blst's C interface, with references and buffers of the sizes that it declares.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use blst::*;
 
 use crate::library::{Hashed, Library, Point, Scalar};
@@ -35,6 +35,10 @@ impl Library for Blst {
     fn gt_bytes(value: &blst_fp12) -> Vec<u8> {
         let value = value.to_bendian();
         [11, 10, 7, 6, 3, 2, 9, 8, 5, 4, 1, 0].map(|index| &value[48 * index..][..48]).concat()
+    }
+
+    fn product_of_powers(_: &[Vec<u8>], _: &[Scalar]) -> Result<blst_fp12> {
+        bail!("blst has no powers in GT")
     }
 
     fn g1_at(x: &[u8], y: &[u8]) -> Self::G1 {

@@ -1,5 +1,7 @@
 //! What the tasks need of a library. Each method is the library's fastest way to do that.
 
+use anyhow::Result;
+
 /// Least significant word first.
 pub type Scalar = [u64; 4];
 
@@ -15,6 +17,9 @@ pub trait Library {
 
     /// In gnark's layout. Only for BLS12-381.
     fn gt_bytes(value: &Self::Gt) -> Vec<u8>;
+
+    /// Reads what [`Self::gt_bytes`] writes, and checks each base for the subgroup.
+    fn product_of_powers(bases: &[Vec<u8>], exponents: &[Scalar]) -> Result<Self::Gt>;
 
     /// From big-endian coordinates, unchecked.
     fn g1_at(x: &[u8], y: &[u8]) -> Self::G1;

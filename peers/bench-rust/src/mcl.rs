@@ -12,6 +12,8 @@ unsafe extern "C" {
     fn mclBn_setETHserialization(enable: i32);
     fn mclBn_setMapToMode(mode: i32) -> i32;
     fn mclBn_millerLoopVec(z: *mut GT, x: *const G1, y: *const G2, n: usize);
+    fn mclBnGT_isValid(x: *const GT) -> i32;
+    fn mclBnGT_powVec(z: *mut GT, x: *const GT, y: *const Fr, n: usize);
 }
 
 const MAP_TO_MODE_HASH_TO_CURVE: i32 = 5;
@@ -55,6 +57,20 @@ impl Library for Mcl {
     /// In its Ethereum mode, mcl writes each element of Fp2 as gnark does, but the lowest first.
     fn gt_bytes(value: &GT) -> Vec<u8> {
         value.serialize().rchunks(96).flatten().copied().collect()
+    }
+
+    fn product_of_powers(bases: &[Vec<u8>], exponents: &[Scalar]) -> Result<GT> {
+        assert_eq!(bases.len(), exponents.len());
+        let decode = |bytes: &Vec<u8>| {
+            let mut base = GT::zero();
+            let is_read = base.deserialize(&Vec::from_iter(bytes.rchunks(96).flatten().copied()));
+            ensure!(is_read && unsafe { mclBnGT_isValid(&base) } == 1, "a base is not in GT");
+            Ok(base)
+        };
+        let bases = bases.iter().map(decode).collect::<Result<Vec<_>>>()?;
+        let (mut product, exponents) = (GT::zero(), Vec::from_iter(exponents.iter().map(element)));
+        unsafe { mclBnGT_powVec(&mut product, bases.as_ptr(), exponents.as_ptr(), bases.len()) };
+        Ok(product)
     }
 
     fn g1_at(x: &[u8], y: &[u8]) -> G1 {

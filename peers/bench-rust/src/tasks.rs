@@ -20,6 +20,8 @@ pub fn run<L: Library<G1: Hashed, G2: Hashed>>(request: &Request) -> Result<Answ
         "verify-min-sig" => verify(request, min_sig, |_, hashes, weights| *hashes = Point::weighted(hashes, weights)),
         "aggregate-verify-min-pk" => aggregate_verify(request, min_pk),
         "aggregate-verify-min-sig" => aggregate_verify(request, min_sig),
+        "recover-min-pk" => recover(request, min_pk),
+        "recover-min-sig" => recover(request, min_sig),
         "kzg" => kzg::<L>(request),
         "hash-g1" => hash::<L::G1>(request),
         "hash-g2" => hash::<L::G2>(request),
@@ -29,6 +31,7 @@ pub fn run<L: Library<G1: Hashed, G2: Hashed>>(request: &Request) -> Result<Answ
         "convert-g2" => convert::<L::G2>(request),
         "msm-g1" => msm::<L::G1>(request),
         "msm-g2" => msm::<L::G2>(request),
+        "msm-gt" => msm_in_gt::<L>(request),
         _ => run_without_hashing::<L>(request),
     }
 }
@@ -101,6 +104,26 @@ fn aggregate_verify<Key: Point, Signature: Hashed>(
     })
 }
 
+/// Checks all the shares in one product, with a pair for each of the three parties, and combines each item's.
+fn recover<Key: Point, Signature: Hashed>(
+    request: &Request,
+    holds: impl Fn(&[Key], &[Signature]) -> bool,
+) -> Result<Answer> {
+    let ([dst, generator, parties @ ..], [messages, shares @ ..]) = (shared::<8>(request)?, request.columns::<4>()?);
+    let (mut keys, lagrange) = (decode::<Key>(&parties[..3])?, scalars(&parties[3..]));
+    keys.push(decode_one::<Key>(generator)?.negated());
+    timed(|| {
+        let (mut hashes, count) = (Signature::hash(messages, dst), messages.len());
+        let mut shares = shares.iter().map(|column| decode::<Signature>(column)).collect::<Result<Vec<_>>>()?.concat();
+        let weights = weights(shares.len());
+        let mut sums = Vec::from_iter(weights.chunks(count).map(|weights| weighted_sum(&mut hashes, weights)));
+        sums.push(weighted_sum(&mut shares, &weights));
+        ensure!(holds(&keys, &sums), "a share is bad");
+        let of_item = |item| Vec::from_iter(shares[item..].iter().step_by(count).cloned());
+        Ok((0..count).map(|item| Signature::msm(&mut of_item(item), &lagrange, SCALAR_BITS).encode()).collect())
+    })
+}
+
 /// e(Σ w(C + zπ − yG), H) = e(Σ wπ, τH), on BLS12-381.
 fn kzg<L: Library>(request: &Request) -> Result<Answer> {
     let ([g, h, tau_h], [commitments, z, y, proofs]) = (shared(request)?, request.columns()?);
@@ -140,6 +163,11 @@ fn convert<P: Point>(request: &Request) -> Result<Answer> {
 fn msm<P: Point>(request: &Request) -> Result<Answer> {
     let [points, factors] = request.columns()?;
     timed(|| Ok(vec![P::msm(&mut decode(points)?, &scalars(factors), SCALAR_BITS).encode()]))
+}
+
+fn msm_in_gt<L: Library>(request: &Request) -> Result<Answer> {
+    let [bases, factors] = request.columns()?;
+    timed(|| Ok(vec![L::gt_bytes(&L::product_of_powers(bases, &scalars(factors))?)]))
 }
 
 fn msm_decoded<L: Library>(request: &Request) -> Result<Answer> {

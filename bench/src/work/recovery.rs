@@ -1,0 +1,55 @@
+//! Threshold shares, all of them good and just enough.
+
+use ark_ff::Field;
+use bytes::Bytes;
+use pairingd_curves::curve::PairingCurve;
+use pairingd_curves::curve::bls12_381::Bls12_381;
+use pairingd_proto::v1::{self as api, KeyShares, PublicParameters, Share, SignatureShares, signature_shares::Signed};
+
+use super::{Job, signatures, task};
+use crate::client::Call;
+use crate::inputs::{Variant, messages};
+use crate::points::{Progression, scalar_bytes};
+
+type Scalar = <Bls12_381 as PairingCurve>::Scalar;
+
+/// Their Lagrange coefficients are fractions, and so have full length.
+const INDICES: [u64; 3] = [1, 3, 5];
+
+/// A peer is given the parties' public keys and their Lagrange coefficients, which the server works out.
+pub fn recover(variant: Variant, count: usize) -> Job {
+    let (polynomial, messages) = (Progression::random(), messages(count));
+    let commitments = variant.keys(polynomial, INDICES.len());
+    let secrets = INDICES.map(|x| {
+        Progression::constant((0..INDICES.len()).rfold(0, |sum, degree| sum * u128::from(x) + polynomial.at(degree)))
+    });
+    let columns = secrets.map(|secret| variant.sign_all(secret, &messages, variant.dst()));
+
+    let shares = |item: usize| {
+        INDICES.into_iter().zip(&columns).map(|(index, column)| Share { index, value: column[item].clone() }).collect()
+    };
+    let items = messages.iter().cloned().enumerate();
+    let call = match variant {
+        Variant::MinPk => {
+            let item =
+                |(item, message)| SignatureShares { signed: Some(Signed::Message(message)), shares: shares(item) };
+            let items = items.map(item).collect();
+            Call::RecoverSignatures(api::RecoverSignaturesRequest { suite: variant.suite(), commitments, items })
+        }
+        Variant::MinSig => {
+            let master_public_key = commitments[0].clone();
+            let parameters = Some(PublicParameters { master_public_key, dst: variant.dst().into(), commitments });
+            let items = items.map(|(item, identity)| KeyShares { identity, shares: shares(item) }).collect();
+            Call::RecoverKeys(api::RecoverKeysRequest { parameters, items })
+        }
+    };
+    let mut shared = vec![variant.dst().into(), variant.generator()];
+    shared.extend(secrets.into_iter().flat_map(|secret| variant.keys(secret, 1)).chain(INDICES.map(lagrange)));
+    Job::same_for_all(call, task(signatures::name("recover", variant), shared, [&[messages][..], &columns].concat()))
+}
+
+fn lagrange(index: u64) -> Bytes {
+    let others = INDICES.into_iter().filter(|&other| other != index).map(Scalar::from);
+    let factor = |other: Scalar| other * (other - Scalar::from(index)).inverse().expect("the indices differ");
+    scalar_bytes(&others.map(factor).product::<Scalar>())
+}
