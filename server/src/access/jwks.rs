@@ -61,6 +61,10 @@ impl KeySet {
         if keys.is_empty() {
             return Err(first_problem.unwrap_or_else(|| anyhow!("the list is empty")).context(NoUsableKey));
         }
+        if let Some(problem) = first_problem {
+            let (skipped, first) = (entries.len() - keys.len(), format!("{problem:#}"));
+            tracing::info!(skipped, first, "an issuer's key set has keys that cannot verify tokens");
+        }
         Ok(Self(keys))
     }
 
