@@ -7,7 +7,7 @@ use std::{
 
 /// From the top. A module may use those in later rows, and no others.
 const LAYERS: &[&[&str]] = &[
-    &["lib", "main", "layers"],
+    &["lib", "main", "layers", "fuzzing"],
     &["cli"],
     &["server", "load"],
     &["transport", "rpc"],

@@ -10,6 +10,8 @@ mod access;
 mod cli;
 mod config;
 mod envelope;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod keyring;
 #[cfg(test)]
 mod layers;

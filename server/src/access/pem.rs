@@ -15,6 +15,8 @@ use zeroize::Zeroizing;
 use crate::text_file;
 
 const MAX_FILE_BYTES: usize = 4 << 20;
+const BEGIN: &str = "-----BEGIN ";
+const END: &str = "-----END ";
 
 /// All that the file has, in order, and at least one.
 pub fn certificates(path: &Path) -> anyhow::Result<Vec<CertificateDer<'static>>> {
@@ -61,7 +63,17 @@ pub fn text(path: &Path) -> anyhow::Result<Zeroizing<String>> {
 }
 
 fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    text(path).and_then(|text| parse(&text)).with_context(|| format!("cannot read {} as PEM", path.display()))
+    let read = || {
+        let text = text(path)?;
+        // The parser would put such a section's contents, which may be a key, in front of the next one's.
+        let marks = Vec::from_iter(text.lines().filter(|line| line.starts_with(BEGIN) || line.starts_with(END)));
+        ensure!(
+            !marks.windows(2).any(|pair| pair.iter().all(|mark| mark.starts_with(BEGIN))),
+            "a section has no END line"
+        );
+        parse(&text)
+    };
+    read().with_context(|| format!("cannot read {} as PEM", path.display()))
 }
 
 /// The parser's own messages quote the line at fault, which may be a whole key.
@@ -71,4 +83,24 @@ fn damaged(error: Error) -> anyhow::Error {
         Error::IllegalSectionStart { .. } => "a BEGIN line does not end in five dashes; were its line breaks lost?",
         _ => "a section is not base64",
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_section_with_no_end_is_refused_and_not_joined_to_the_next() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |first: &str| {
+            let second = "-----BEGIN CERTIFICATE-----\nBAUG\n-----END CERTIFICATE-----\n";
+            std::fs::write(&file, [first, second].concat()).unwrap();
+            certificates(file.path()).map_err(|error| format!("{error:#}"))
+        };
+        for label in ["CERTIFICATE", "PRIVATE KEY"] {
+            let open = format!("-----BEGIN {label}-----\nAQID\n");
+            assert!(read(&open).unwrap_err().ends_with("a section has no END line"), "{label}");
+            assert_eq!(read(&format!("{open}-----END {label}-----\n")).unwrap().pop().unwrap()[..], [4, 5, 6]);
+        }
+    }
 }

@@ -16,6 +16,11 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
+#[cfg(fuzzing)]
+pub use self::{
+    ibe::parse_identity_key,
+    keys::{Keystore, from_hex as parse_hex_secret},
+};
 use crate::load;
 
 /// A gRPC service for pairing-based cryptography.

@@ -18,6 +18,8 @@ use std::{
 
 use clap::ValueEnum;
 
+#[cfg(fuzzing)]
+pub use self::file::parse as parse_config;
 pub use self::{
     access::{AccessConfig, AuditTarget, GrantConfig, IssuerConfig, Jwks, KeyringConfig, Rate, TlsConfig, TokenConfig},
     values::{parse_address, parse_workers},

@@ -6,6 +6,8 @@
 
 mod decrypt;
 mod encrypt;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod header;
 mod input;
 mod stanza;

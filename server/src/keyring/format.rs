@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use super::{
-    Keyring, Passphrase, Record,
+    Keyring, Record,
     error::Cause,
     wrapping::{Kdf, WrappingKey, random},
 };
@@ -69,7 +69,11 @@ pub fn seal(keyring: &Keyring, key: &WrappingKey) -> Result<String, Cause> {
     if text.len() < MAX_FILE_BYTES { Ok(text + "\n") } else { Err(full()) }
 }
 
-pub fn unseal(text: &str, passphrase: &Passphrase) -> Result<(Keyring, WrappingKey), Cause> {
+/// `recover` derives the key, and is called only for a file that is whole.
+pub fn unseal(
+    text: &str,
+    recover: impl FnOnce(&Kdf) -> Result<WrappingKey, Cause>,
+) -> Result<(Keyring, WrappingKey), Cause> {
     let Document { header, ciphertext, tag, checksum: stated } = parse(text)?;
     let associated = header.canonical()?;
     if checksum(&associated, &ciphertext, &tag) != stated {
@@ -79,7 +83,7 @@ pub fn unseal(text: &str, passphrase: &Passphrase) -> Result<(Keyring, WrappingK
         return Err(Cause::damaged("it does not have one secret for each key"));
     }
 
-    let key = WrappingKey::recover(&header.kdf, passphrase)?;
+    let key = recover(&header.kdf)?;
     let mut scalars = Zeroizing::new(ciphertext);
     key.cipher
         .decrypt_inout_detached((&header.nonce).into(), &associated, (&mut scalars[..]).into(), (&tag).into())

@@ -3,6 +3,8 @@
 mod edit;
 mod error;
 mod format;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod passphrase;
 mod purpose;
 mod record;

@@ -39,7 +39,7 @@ fn entry(folder: &Path) -> Result<Option<Metadata>, KeyringError> {
 pub fn unlock(folder: &Path, passphrase: &Passphrase) -> Result<(Keyring, WrappingKey), KeyringError> {
     let path = file_in(folder);
     let text = text_file::read(&path, MAX_FILE_BYTES).map_err(|error| unreadable(folder, error))?;
-    format::unseal(&text, passphrase).map_err(|cause| cause.at(&path))
+    format::unseal(&text, |kdf| WrappingKey::recover(kdf, passphrase)).map_err(|cause| cause.at(&path))
 }
 
 fn unreadable(folder: &Path, error: io::Error) -> KeyringError {

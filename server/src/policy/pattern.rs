@@ -102,6 +102,11 @@ impl Today {
     pub fn now() -> Self {
         Self(humantime::format_rfc3339_seconds(SystemTime::now()).to_string())
     }
+
+    #[cfg(fuzzing)]
+    pub fn on(day: &str) -> Self {
+        Self(day.into())
+    }
 }
 
 /// Whether a day or a month is in the calendar, from 1970 on.

@@ -27,9 +27,9 @@ use crate::{
 /// A request up to this size is scanned and decoded in a few tens of microseconds.
 const INLINE_BYTES: usize = 16 << 10;
 /// An item's memory beside its bytes: its decoded form, its unit, and an error's text for an answer.
-const ITEM_BYTES: usize = 512;
+pub const ITEM_BYTES: usize = 512;
 /// The same for each entry of a list inside an item.
-const ENTRY_BYTES: usize = 64;
+pub const ENTRY_BYTES: usize = 64;
 
 pub async fn answer(
     transport: &Transport,

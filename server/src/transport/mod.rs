@@ -8,6 +8,8 @@ pub mod admin;
 mod call;
 mod connection;
 mod denied;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod listener;
 mod memory;
 mod peer;

@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut, Bytes};
 use http_body_util::BodyExt;
-use hyper::body::Incoming;
+use hyper::body::Body;
 
 use super::memory::Reservation;
 use crate::{
@@ -12,7 +12,11 @@ use crate::{
 
 /// Reads the one message of a request. Memory is reserved as bytes arrive, so that announcing a
 /// large message and sending none of it takes nothing from other callers.
-pub async fn read_message(mut body: Incoming, max_bytes: usize, memory: &mut Reservation) -> Result<Bytes, Refusal> {
+pub async fn read_message(
+    mut body: impl Body<Data = Bytes> + Unpin,
+    max_bytes: usize,
+    memory: &mut Reservation,
+) -> Result<Bytes, Refusal> {
     let (mut prefix, mut prefix_filled) = ([0; PREFIX_BYTES], 0);
     let mut message = Wiped::default();
     while let Some(frame) = body.frame().await {

@@ -14,7 +14,7 @@ pub fn deadline(headers: &HeaderMap) -> Result<Option<Instant>, Refusal> {
     Ok(Instant::now().checked_add(timeout))
 }
 
-fn parse(value: &[u8]) -> Option<Duration> {
+pub fn parse(value: &[u8]) -> Option<Duration> {
     let (unit, digits) = value.split_last()?;
     if digits.len() > 8 || !digits.iter().all(u8::is_ascii_digit) {
         return None;

@@ -28,7 +28,7 @@ pub fn read(path: &Path) -> anyhow::Result<Bytes> {
 
 /// The forms cannot be mistaken for each other: the first byte of a compressed point other than
 /// infinity is 0x80 to 0xbf, with which no UTF-8 starts, and whose base64 starts with no hex digit.
-fn parse(saved: &[u8]) -> anyhow::Result<Secret> {
+pub fn parse(saved: &[u8]) -> anyhow::Result<Secret> {
     if let Some((key @ [0x80..=0xbf, ..], b"" | b"\n" | b"\r\n")) = saved.split_at_checked(KEY_BYTES) {
         return Ok(Zeroizing::new(key.to_vec()));
     }

@@ -14,6 +14,8 @@ use clap::Subcommand;
 use pairingd_core::{Backend, Engines};
 use zeroize::Zeroizing;
 
+#[cfg(fuzzing)]
+pub use self::key_file::parse as parse_identity_key;
 use super::{hardening::protect_secrets, tell};
 use crate::envelope::CHUNK_BYTES;
 

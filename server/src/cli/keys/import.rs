@@ -52,7 +52,7 @@ fn from_keystore(text: &str, args: &Args, purpose: Purpose) -> anyhow::Result<Se
 }
 
 /// White space may be anywhere, since `xxd -p` breaks its lines.
-fn from_hex(text: &str, purpose: Purpose) -> anyhow::Result<SecretKey> {
+pub fn from_hex(text: &str, purpose: Purpose) -> anyhow::Result<SecretKey> {
     let text = text.trim().trim_matches(['"', '\'']);
     let text = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
     let mut digits = Zeroizing::new(String::with_capacity(text.len()));

@@ -12,6 +12,8 @@ use anyhow::Context;
 use pairingd_core::{Ciphersuite, Purpose, SecretKey};
 
 use self::location::{Location, new_passphrase};
+#[cfg(fuzzing)]
+pub use self::{import::from_hex, keystore::Keystore};
 use super::{hardening::protect_secrets, say, tell};
 use crate::keyring::{EditError, Key, Keyring, Passphrase, PurposeName, Source, SuiteName, check_name};
 

@@ -1,0 +1,15 @@
+//! What the fuzz targets share: ways to turn bytes into values, and references that owe nothing to
+//! the code under test. docs/evidence.md says what each target checks.
+
+pub mod field;
+pub mod group;
+pub mod layout;
+mod memory;
+mod mutator;
+mod run;
+mod tape;
+
+pub use memory::within_memory;
+pub use mutator::{mutate_text, reworded};
+pub use run::{plant, reached};
+pub use tape::Tape;

@@ -1,0 +1,102 @@
+//! Identity patterns as docs/access.md defines them, a byte at a time and with a calendar of its own.
+
+use std::collections::BTreeSet;
+
+use pairingd_fuzz::Tape;
+
+pub enum Token<'a> {
+    Byte(u8),
+    Anything,
+    Claim(&'a str),
+    /// With the length of its text.
+    Period(usize),
+}
+
+type Claims<'a> = dyn Fn(&str) -> Option<&'a str> + 'a;
+
+impl Token<'_> {
+    pub fn is_claim(&self) -> bool {
+        matches!(self, Self::Claim(_))
+    }
+}
+
+pub fn tokens(pattern: &str) -> Option<Vec<Token<'_>>> {
+    let (mut tokens, mut position) = (Vec::new(), 0);
+    while position < pattern.len() {
+        let (token, length) = match &pattern.as_bytes()[position..] {
+            [b'{', b'{', ..] => (Token::Byte(b'{'), 2),
+            [b'}', b'}', ..] => (Token::Byte(b'}'), 2),
+            [b'}', ..] => return None,
+            [b'*', ..] => (Token::Anything, 1),
+            [b'{', ..] => {
+                let name = &pattern[position + 1..position + pattern[position..].find('}')?];
+                let is_plain =
+                    |claim: &&str| !claim.is_empty() && claim.chars().all(|c| c != '{' && !c.is_whitespace());
+                let token = match name {
+                    "*" => Token::Byte(b'*'),
+                    "day" => Token::Period(10),
+                    "month" => Token::Period(7),
+                    _ => Token::Claim(name.strip_prefix("user.").filter(is_plain)?),
+                };
+                (token, name.len() + 2)
+            }
+            rest => (Token::Byte(rest[0]), 1),
+        };
+        tokens.push(token);
+        position += length;
+    }
+    let is_loose = |pair: &[Token]| {
+        pair.iter().any(Token::is_claim) && pair.iter().all(|token| matches!(token, Token::Claim(_) | Token::Anything))
+    };
+    (!tokens.is_empty() && !tokens.windows(2).any(is_loose)).then_some(tokens)
+}
+
+/// Follows every position that the tokens so far can end at.
+pub fn matches(tokens: &[Token], claims: &Claims, today: &str, identity: &[u8]) -> bool {
+    let step = |starts: BTreeSet<usize>, token: &Token| {
+        let end = |&start: &usize| {
+            let rest = &identity[start..];
+            let length = match *token {
+                Token::Byte(byte) => rest.starts_with(&[byte]).then_some(1),
+                Token::Claim(name) => claims(name).filter(|claim| rest.starts_with(claim.as_bytes())).map(str::len),
+                Token::Period(length) => {
+                    (first_day(rest.get(..length)?)? <= first_day(today.as_bytes())?).then_some(length)
+                }
+                Token::Anything => unreachable!(),
+            };
+            Some(start + length?)
+        };
+        match token {
+            Token::Anything => starts.first().into_iter().flat_map(|&first| first..=identity.len()).collect(),
+            _ => starts.iter().filter_map(end).collect(),
+        }
+    };
+    tokens.iter().fold(BTreeSet::from([0]), step).contains(&identity.len())
+}
+
+/// An identity of the pattern's form. Its dates may be impossible, or yet to come.
+pub fn instance(tokens: &[Token], claims: &Claims, tape: &mut Tape) -> Vec<u8> {
+    let text = |token: &Token| match *token {
+        Token::Byte(byte) => vec![byte],
+        Token::Anything => (0..tape.below(4)).map(|_| tape.byte()).collect(),
+        Token::Claim(name) => claims(name).unwrap_or_default().into(),
+        Token::Period(length) => {
+            format!("{}-{:02}-{:02}", 1968 + tape.below(136), tape.below(14), tape.below(33))[..length].into()
+        }
+    };
+    tokens.iter().flat_map(text).collect()
+}
+
+/// The year, month and day on which a real day or month begins.
+fn first_day(period: &[u8]) -> Option<[u32; 3]> {
+    let has_form = period
+        .iter()
+        .zip(b"0000-00-00")
+        .all(|(&byte, &form)| if form == b'-' { byte == form } else { byte.is_ascii_digit() });
+    let mut numbers =
+        str::from_utf8(period).ok().filter(|_| has_form)?.split('-').map(|part| part.parse::<u32>().unwrap());
+    let [year, month, day] = [(); 3].map(|()| numbers.next().unwrap_or(1));
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    let days = *[0, 31, 28 + u32::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31].get(month as usize)?;
+    (year >= 1970 && (1..=days).contains(&day)).then_some([year, month, day])
+}

@@ -1,0 +1,13 @@
+//! The parsers that the targets in `fuzz/` reach. Only their build has this module.
+
+pub use crate::{
+    access::pem,
+    cli::{Keystore, parse_hex_secret, parse_identity_key},
+    config::{Limits, parse_config},
+    envelope::fuzzing as envelope,
+    keyring::fuzzing as keyring,
+    policy::{Pattern, Today},
+    refusal::Reason,
+    text_file::decode as decode_text,
+    transport::fuzzing as transport,
+};

@@ -1,0 +1,23 @@
+//! The keyring's file without the cost of Argon2, for the fuzz target `keyring`.
+
+use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
+
+use super::{
+    Key, Record, format,
+    wrapping::{Kdf, WrappingKey},
+};
+
+#[derive(PartialEq)]
+pub struct Entry {
+    pub record: serde_json::Value,
+    pub secret: [u8; 32],
+}
+
+/// The file's keys, and the file that would replace it. `derived` stands for what the passphrase gives.
+pub fn open(text: &str, derived: &[u8; 32]) -> Result<(Vec<Entry>, String), String> {
+    let recover =
+        |kdf: &Kdf| Ok(WrappingKey { kdf: kdf.clone(), cipher: XChaCha20Poly1305::new(derived.into()).into() });
+    let (keyring, key) = format::unseal(text, recover).map_err(|cause| cause.to_string())?;
+    let entry = |key: &Key| Entry { record: serde_json::json!(Record::of(key)), secret: *key.secret.expose_bytes() };
+    Ok((keyring.keys().map(entry).collect(), format::seal(&keyring, &key).expect("a small keyring")))
+}

@@ -1,0 +1,43 @@
+//! The parsers of a request without a connection, for the fuzz target `wire`.
+
+use std::{
+    convert::Infallible,
+    pin::{Pin, pin},
+    task::{Context, Poll, Waker},
+    vec,
+};
+
+use bytes::Bytes;
+use hyper::body::{Body, Frame};
+use prometheus::IntGauge;
+
+pub use super::{
+    call::{ENTRY_BYTES, ITEM_BYTES},
+    scan::scan,
+    timeout::parse as parse_timeout,
+};
+use super::{memory::Ledger, request::read_message};
+pub use crate::method::shape::{Contract, Shape};
+use crate::refusal::Refusal;
+
+/// The message in a body of these frames, and the memory that was reserved for it.
+pub fn read_frames(frames: Vec<Bytes>, max_bytes: usize) -> (Result<Bytes, Refusal>, usize) {
+    let gauge = IntGauge::new("bytes", "bytes").expect("a legal name");
+    let mut memory = Ledger::new(1 << 30, gauge.clone()).holder().reserve(0).expect("an empty ledger");
+    let reading = pin!(read_message(Frames(frames.into_iter()), max_bytes, &mut memory));
+    let Poll::Ready(message) = reading.poll(&mut Context::from_waker(Waker::noop())) else {
+        unreachable!("every frame is there")
+    };
+    (message, gauge.get() as usize)
+}
+
+struct Frames(vec::IntoIter<Bytes>);
+
+impl Body for Frames {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        Poll::Ready(self.0.next().map(|data| Ok(Frame::data(data))))
+    }
+}
