@@ -12,7 +12,8 @@ use crate::{access::Who, policy::Action, refusal::Reason};
 
 /// Listed only for a caller with some credential. What is granted is always listed in full.
 const MAX_REFUSED_ITEMS: usize = 16;
-/// A longer identity is recorded by its digest.
+/// A longer identity is recorded by its digest. It also bounds the refused items of a record together,
+/// since a caller needs no grant to have those written.
 const MAX_IDENTITY_BYTES: usize = 512;
 /// Of the name once it is escaped, since anyone can choose it. No real name is longer, or needs escapes.
 const MAX_KEY_NAME_BYTES: usize = 64;
@@ -92,6 +93,11 @@ impl Record<'_> {
             _ => "refused",
         };
         let is_known = self.who.principal.is_some() || self.who.user.is_some();
+        let mut room = MAX_IDENTITY_BYTES + 1;
+        let fits = |item: &Item| {
+            room = room.saturating_sub(item.length());
+            room > 0
+        };
         let fields = Line {
             time: now(),
             operation: self.operation,
@@ -104,7 +110,7 @@ impl Record<'_> {
             version,
             sealed_to: sealed_to.map(hex::encode),
             granted,
-            refused: items(false).take(if is_known { MAX_REFUSED_ITEMS } else { 0 }).collect(),
+            refused: items(false).take(if is_known { MAX_REFUSED_ITEMS } else { 0 }).take_while(fits).collect(),
             refused_count,
         };
         let mut line = Vec::new();
@@ -133,6 +139,15 @@ impl<'a> Item<'a> {
         match str::from_utf8(bytes) {
             Ok(text) if !text.contains(may_break_a_line) => Self::Text(text),
             _ => Self::Binary { base64: BASE64_STANDARD.encode(bytes) },
+        }
+    }
+
+    /// About the bytes that it stands for.
+    fn length(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Binary { base64 } => base64.trim_end_matches('=').len() * 3 / 4,
+            Self::Digest { sha256 } => sha256.len(),
         }
     }
 }

@@ -49,12 +49,14 @@ async fn each_use_or_refusal_is_one_record_that_is_there_before_the_answer() {
     assert_record(json!({"principal": "app", "key": "beacon", "refused": [{"sha256": SHA256_OF_ABC}]}));
     app.gets(&["x"; 100]).await.unwrap();
     assert_record(json!({"outcome": "refused", "granted": [], "refused": vec!["x"; 16], "refused_count": 100}));
+    app.gets(&vec!["x".repeat(256); 3]).await.unwrap();
+    assert_record(json!({"refused": vec!["x".repeat(256); 2], "refused_count": 3}));
     authority.anonymous().gets(&["x"; 100]).await.unwrap_err();
     assert_record(json!({"principal": "anonymous", "key": "mail", "refused": [], "refused_count": 100}));
     authority.anonymous().gets(&["x".repeat(20_000)]).await.unwrap_err();
     assert_record(json!({"reason": "CREDENTIALS_REQUIRED", "key": null}));
 
-    assert_eq!(authority.server.metric("pairingd_audit_records_total", &[]), 8.0);
+    assert_eq!(authority.server.metric("pairingd_audit_records_total", &[]), 9.0);
     assert_eq!(fs::metadata(authority.site.path("log/audit.jsonl")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
