@@ -56,8 +56,9 @@ impl Api {
         };
         let curve = reply.as_ref().ok().and_then(|reply| reply.curve);
         let frame = async move {
-            receipt.written().await?;
-            reply?.frame.await
+            // A lone call's work starts when it is polled. Whatever comes of it waits for the record.
+            let outcome = async { Ok(async { reply?.frame.await }.await) };
+            tokio::try_join!(receipt.written(), outcome)?.1
         };
         Reply { curve, answer_bytes: 0, frame: Box::pin(frame) }
     }
