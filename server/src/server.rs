@@ -1,6 +1,6 @@
 //! Puts the parts together, and takes them down in order.
 
-use std::{io, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
+use std::{io, net::SocketAddr, panic::resume_unwind, pin::pin, sync::Arc, thread, time::Duration};
 
 use anyhow::Context;
 use pairingd_core::{Backend, Engines};
@@ -37,12 +37,25 @@ pub struct Server {
     drain: Duration,
 }
 
-pub fn runtime(workers: usize) -> io::Result<Runtime> {
+/// Drives `serve` on a thread of its own. It computes lone calls, and the main thread's stack may be small.
+pub fn run_transport<F>(workers: usize, serve: impl FnOnce() -> F + Send) -> anyhow::Result<()>
+where
+    F: Future<Output = anyhow::Result<()>>,
+{
+    let runtime = runtime(workers)?;
+    let outcome = thread::scope(|scope| {
+        let builder = thread::Builder::new().name("transport".into()).stack_size(STACK_BYTES);
+        builder.spawn_scoped(scope, || runtime.block_on(serve()))?.join().unwrap_or_else(|panic| resume_unwind(panic))
+    });
+    runtime.shutdown_background();
+    outcome
+}
+
+fn runtime(workers: usize) -> io::Result<Runtime> {
     let threads = workers.div_ceil(WORKERS_PER_TRANSPORT_THREAD);
     let mut builder = if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
     // Taking the workers' answers before anything else lets those of one slice share a write.
     builder.worker_threads(threads).global_queue_interval(1);
-    // A lone call is computed where it is read.
     builder.thread_stack_size(STACK_BYTES);
     builder.max_blocking_threads(threads + 1).thread_name("transport").enable_all().build()
 }

@@ -65,10 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     // Before signals are caught, so that Ctrl-C ends a prompt for the passphrase.
     loader.rules()?;
-    let runtime = server::runtime(config.workers)?;
-    let outcome = runtime.block_on(serve(&config, loader, args.dev));
-    runtime.shutdown_background();
-    outcome
+    server::run_transport(config.workers, || serve(&config, loader, args.dev))
 }
 
 async fn serve(config: &Config, loader: Loader, dev: bool) -> anyhow::Result<()> {
