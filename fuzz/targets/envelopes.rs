@@ -75,9 +75,10 @@ fn check_file(choice: u8, buffer_bytes: usize, file: &[u8]) {
     let read = || LockedFile::read(BufReader::with_capacity(buffer_bytes, file));
     // An argument of two bytes takes a slice of sixteen, in a vector that doubles.
     let locked = within_memory((32 << 10) + 32 * file.len().min(64 << 10), read);
-    let header = Header::read(file);
+    let (header, is_letter) = (Header::read(file), [BINARY, ARMORED].contains(&file));
     let Ok(locked) = locked else {
         assert!(header.is_none_or(|header| !header.must_be_read), "a sound header was refused");
+        assert!(!is_letter, "a letter was refused");
         return reached("header: refused");
     };
     let binary = if locked.is_armored() { dearmor(file) } else { Some(file.into()) };
@@ -86,7 +87,7 @@ fn check_file(choice: u8, buffer_bytes: usize, file: &[u8]) {
         assert_eq!(locked.recipients(), Vec::from_iter(stanzas.into_iter().map(|(recipient, _)| recipient)));
     }
     reached(if locked.is_armored() { "header: read, from armor" } else { "header: read" });
-    let letter = &LETTERS[usize::from(choice % 2)];
+    let letter = &LETTERS[usize::from(locked.is_armored())];
     let opened =
         if choice == b'K' { unlock(locked, &ENGINES.decrypt(), &key()) } else { open(locked, &letter.file_key) };
     match opened {
@@ -96,7 +97,7 @@ fn check_file(choice: u8, buffer_bytes: usize, file: &[u8]) {
             reached("file: opened");
         }
         Err(error) => {
-            assert!(file != letter.binary && !matches!(error, Error::Io(_) | Error::Key(_)), "{error}");
+            assert!(!is_letter && !matches!(error, Error::Io(_) | Error::Key(_)), "{error}");
             reached("file: not opened");
         }
     }

@@ -59,7 +59,7 @@ class CallError(Error):
 
 
 class InvalidArgumentError(CallError):
-    """A field that all items share is wrong, or is not served."""
+    """A field that all items share is wrong."""
 
 
 class LimitExceededError(InvalidArgumentError):
