@@ -20,6 +20,7 @@ const FP2: [&str; 2] = ["fp2.rs", "roots.rs"];
 const PROBE: &str = "probe.rs";
 const QUOTIENT_B: &str = "[&kernel!(Self::times_d(";
 const TONELLI: &str = "for_odd";
+const TWIST_OVER_FP: &str = "kernel!([self.digits()])";
 
 #[test]
 fn no_input_breaks_a_bound_on_bls12_381() {
@@ -29,7 +30,7 @@ fn no_input_breaks_a_bound_on_bls12_381() {
     hash(&*engine.g2);
     multiply(&*engine.g1);
     multiply(&*engine.g2);
-    assert_all_kernels_ran_but(&[PROBE, "svdw.rs", QUOTIENT_B, TONELLI]);
+    assert_all_kernels_ran_but(&[PROBE, TWIST_OVER_FP, "svdw.rs", QUOTIENT_B, TONELLI]);
 }
 
 #[test]
@@ -38,19 +39,19 @@ fn no_input_breaks_a_bound_on_bn254() {
     whole_engine(&engine);
     hash(&*engine.g1);
     hash(&*engine.g2);
-    assert_all_kernels_ran_but(&[PROBE, "sswu.rs", TONELLI]);
+    assert_all_kernels_ran_but(&[PROBE, TWIST_OVER_FP, "sswu.rs", TONELLI]);
 }
 
 #[test]
 fn no_input_breaks_a_bound_on_bls12_377() {
     whole_engine(&pairingd_vector::bls12_377(Kind::Intervals).unwrap());
-    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE]].concat());
+    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE, TWIST_OVER_FP]].concat());
 }
 
 #[test]
 fn no_input_breaks_a_bound_on_fp254bnb() {
     whole_engine(&pairingd_vector::fp254bnb(Kind::Intervals).unwrap());
-    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE, QUOTIENT_B, TONELLI]].concat());
+    assert_all_kernels_ran_but(&[&HASHING[..], &[PROBE, TWIST_OVER_FP, QUOTIENT_B, TONELLI]].concat());
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn no_input_breaks_a_bound_on_bw6_761() {
 #[should_panic(expected = "did not reach")]
 fn a_kernel_that_did_not_run_is_noticed() {
     whole_engine(&pairingd_vector::bn254(Kind::Intervals).unwrap());
-    assert_all_kernels_ran_but(&[PROBE, "sswu.rs", TONELLI]);
+    assert_all_kernels_ran_but(&[PROBE, TWIST_OVER_FP, "sswu.rs", TONELLI]);
 }
 
 fn whole_engine<C: PairingCurve>(Engine { g1, g2, pairing }: &Engine<C>) {
