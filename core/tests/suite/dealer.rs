@@ -74,9 +74,10 @@ fn every_dealing_has_fresh_coefficients() {
 #[test]
 fn a_threshold_of_zero_or_above_the_number_of_shares_is_refused() {
     let whole = SecretKey::generate(Purpose::Ibe).unwrap();
-    for (threshold, shares) in [(0, 0), (0, 3), (1, 0), (4, 3), (usize::MAX, 3)] {
+    for (threshold, shares) in [(0, 0), (0, 3), (1, 0), (4, 3), (usize::MAX, 3), (257, 300), (2, 1025)] {
         assert!(whole.split(threshold, shares).is_err(), "{threshold} of {shares}");
     }
+    assert_eq!(whole.split(1, 1024).unwrap().len(), 1024);
     assert!(whole.split(2, 3).unwrap()[0].split(2, 3).is_err(), "a share is not split again");
 }
 

@@ -155,6 +155,8 @@ fn a_proof_that_cannot_be_checked_is_told_why() {
         (edited(&proof, plus_modulus), "not below the field's modulus"),
         (edited(&proof, |value| value["pi_a"][2] = "2".into()), "pi_a is not in affine form"),
         (edited(&proof, |value| value["pi_a"][2] = "0".into()), "pi_a is not in affine form"),
+        (with_field(&proof, "pi_a", Some(json!(["1", "1", "0"]))), "pi_a is not in affine form"),
+        (with_field(&proof, "pi_a", Some(json!(["0", "2", "0"]))), "pi_a is not in affine form"),
         (with_field(&proof, "pi_a", Some(json!(["0", "0", "1"]))), "pi_a is (0, 0), which is not on the curve"),
         (edited(&proof, |value| value["pi_b"] = value["pi_a"].clone()), "a coordinate of pi_b is not a list"),
     ] {

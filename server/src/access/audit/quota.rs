@@ -29,3 +29,18 @@ impl Quota {
         mem::take(&mut self.skipped)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn principals_past_the_limit_share_a_bucket_and_the_others_keep_theirs() {
+        let (mut quota, name) = (Quota::default(), |number: usize| Some(number.to_string().into()));
+        (0..MAX_PRINCIPALS + 10).for_each(|number| assert!(quota.allows(&name(number))));
+        assert_eq!(quota.buckets.len(), MAX_PRINCIPALS + 1);
+        while quota.allows(&name(0)) {}
+        assert!(quota.allows(&name(1)));
+        assert_eq!((quota.take_skipped(), quota.take_skipped()), (1, 0));
+    }
+}

@@ -51,12 +51,14 @@ async fn each_use_or_refusal_is_one_record_that_is_there_before_the_answer() {
     assert_record(json!({"outcome": "refused", "granted": [], "refused": vec!["x"; 16], "refused_count": 100}));
     app.gets(&vec!["x".repeat(256); 3]).await.unwrap();
     assert_record(json!({"refused": vec!["x".repeat(256); 2], "refused_count": 3}));
+    app.gets(&[[0xff; 256]; 3]).await.unwrap();
+    assert_record(json!({"refused": vec![json!({"base64": "/".repeat(341) + "w=="}); 2], "refused_count": 3}));
     authority.anonymous().gets(&["x"; 100]).await.unwrap_err();
     assert_record(json!({"principal": "anonymous", "key": "mail", "refused": [], "refused_count": 100}));
     authority.anonymous().gets(&["x".repeat(20_000)]).await.unwrap_err();
     assert_record(json!({"reason": "CREDENTIALS_REQUIRED", "key": null}));
 
-    assert_eq!(authority.server.metric("pairingd_audit_records_total", &[]), 9.0);
+    assert_eq!(authority.server.metric("pairingd_audit_records_total", &[]), 10.0);
     assert_eq!(fs::metadata(authority.site.path("log/audit.jsonl")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
@@ -129,4 +131,17 @@ async fn a_flood_of_refusals_is_counted_and_hides_nobody_elses() {
     let calls = |record: &Value| record["calls"].as_u64().unwrap_or(1);
     eventually("the count", || (authority.audit().iter().map(calls).sum::<u64>() == sent + 1).then_some(())).await;
     assert!(authority.audit().iter().any(|record| record["principal"] == "stranger"));
+}
+
+#[tokio::test]
+async fn a_flood_of_granted_calls_has_a_record_for_each() {
+    let authority = Authority::start(ADMIN).await;
+    let admin = authority.certified("admin");
+    // Twice the refusals that one principal may have recorded at once.
+    for _ in 0..8 {
+        let calls: JoinSet<_> =
+            (0..50).map(|_| admin.clone()).map(|client| async move { client.gets(&["a"]).await }).collect();
+        assert!(calls.join_all().await.iter().all(Result::is_ok));
+    }
+    assert_eq!(authority.audit().iter().filter(|record| record["granted"] == json!(["a"])).count(), 400);
 }

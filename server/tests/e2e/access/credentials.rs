@@ -1,9 +1,11 @@
 //! Certificates and bearer tokens, and the principal as a caller of the scheduler.
 
+use std::time::{Duration, SystemTime};
+
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
-    time::timeout,
+    time::{sleep, timeout},
 };
 use tonic::Code::{PermissionDenied, Unauthenticated};
 
@@ -33,10 +35,30 @@ async fn an_expired_or_foreign_certificate_or_plaintext_gets_no_connection() {
 #[tokio::test]
 async fn a_certificate_has_one_principal() {
     let authority = Authority::start(ADMIN).await;
-    let with = async |names| authority.presenting(&authority.site.ca.issue_until(2099, names)).gets(&["a"]).await;
+    let presenting = |names: &[&str]| authority.presenting(&authority.site.ca.issue_until(2099, names));
+    let with = async |names: &[&str]| presenting(names).gets(&["a"]).await;
     assert_refused(with(&["admin", "spiffe://a/b"]).await, PermissionDenied, "NOT_GRANTED", "\"spiffe://a/b\"");
     assert_refused(with(&["first", "admin"]).await, PermissionDenied, "NOT_GRANTED", "\"first\"");
     assert_refused(with(&["anonymous"]).await, Unauthenticated, "BAD_CERTIFICATE", "name");
+    assert_refused(with(&["admin/"]).await, Unauthenticated, "BAD_CERTIFICATE", "no scheme");
+    let longest = format!("{:a<2048}", "spiffe://");
+    assert_refused(with(&[&longest]).await, PermissionDenied, "NOT_GRANTED", "spiffe://a");
+    assert_refused(with(&[&(longest + "a")]).await, Unauthenticated, "BAD_CERTIFICATE", "name");
+}
+
+#[tokio::test]
+async fn a_certificate_stops_working_on_an_open_connection_when_it_expires() {
+    let authority = Authority::start(ADMIN).await;
+    // A slow machine may need a longer life to make the first call in.
+    for life in [2, 8, 32].map(Duration::from_secs) {
+        let admin = authority.presenting(&authority.site.ca.issue_expiring(SystemTime::now() + life, "admin"));
+        if admin.gets(&["a"]).await.is_ok() {
+            sleep(life + Duration::from_secs(1)).await;
+            assert_refused(admin.gets(&["a"]).await, Unauthenticated, "BAD_CERTIFICATE", "has expired");
+            return;
+        }
+    }
+    panic!("the certificate never worked");
 }
 
 #[tokio::test]
@@ -52,11 +74,26 @@ async fn only_one_exact_bearer_token_is_accepted() {
     let authority = Authority::start(&(token_section("admin", "s3cret") + &token_section("b", "other") + ADMIN)).await;
     let client = authority.anonymous();
     assert_eq!(client.with("authorization", "bearer s3cret").gets(&["a"]).await.unwrap(), [true]);
-    for value in ["Bearer s3cre", "Bearer s3cret2", "Bearer S3CRET", "Bearer", "s3cret", "Basic s3cret", ""] {
+    for value in ["Bearer s3cre", "Bearer s3cret2", "Bearer S3CRET", "Bearer", "s3cret", "Digest s3cret", ""] {
         assert_refused(client.with("authorization", value).gets(&["a"]).await, Unauthenticated, "BAD_TOKEN", "token");
     }
     let twice = client.bearing("s3cret").bearing("other");
     assert_refused(twice.gets(&["a"]).await, Unauthenticated, "BAD_TOKEN", "more than one");
+}
+
+#[tokio::test]
+async fn a_bad_token_is_ignored_only_where_no_token_has_a_use() {
+    for (config, is_ignored) in
+        [(ADMIN.into(), false), (token_section("admin", "s3cret"), false), (String::new(), true)]
+    {
+        let site = Site::new();
+        site.write("pairingd.toml", [TLS, &config].concat());
+        let authority = site.start().await;
+        let admin = authority.certified("admin");
+        admin.for_user("a mesh's own").list_keys().await.unwrap();
+        let outcome = admin.bearing("wrong").list_keys().await.map(drop).map_err(|status| status.code());
+        assert_eq!(outcome, if is_ignored { Ok(()) } else { Err(Unauthenticated) }, "{config}");
+    }
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! Certificate authorities and what they issue.
 
+use std::time::SystemTime;
+
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair, SanType, date_time_ymd};
 
 /// The first second of 2099.
@@ -32,8 +34,19 @@ impl Ca {
     }
 
     pub fn issue_until(&self, year: i32, names: &[&str]) -> Issued {
-        let (mut params, key) = (until(year), KeyPair::generate().unwrap());
-        let kind = |name: &str| if name.contains("://") { SanType::URI } else { SanType::DnsName };
+        self.sign(until(year), names)
+    }
+
+    pub fn issue_expiring(&self, expiry: SystemTime, name: &str) -> Issued {
+        let mut params = CertificateParams::default();
+        params.not_after = expiry.into();
+        self.sign(params, &[name])
+    }
+
+    /// A name with a slash is a URI.
+    fn sign(&self, mut params: CertificateParams, names: &[&str]) -> Issued {
+        let key = KeyPair::generate().unwrap();
+        let kind = |name: &str| if name.contains('/') { SanType::URI } else { SanType::DnsName };
         params.subject_alt_names = names.iter().map(|&name| kind(name)(name.try_into().unwrap())).collect();
         Issued { certificate: params.signed_by(&key, &self.0).unwrap().pem(), key: key.serialize_pem() }
     }

@@ -137,3 +137,14 @@ async fn a_server_without_a_keyring_stays_closed_when_its_last_grant_goes() {
     assert!(authority.reload().await);
     assert_refused(authority.anonymous().list_keys().await, Unauthenticated, "CREDENTIALS_REQUIRED", "anonymous");
 }
+
+#[tokio::test]
+async fn a_new_passphrase_is_read_and_is_kept_when_its_file_goes() {
+    let authority = Authority::start(ADMIN).await;
+    let site = &authority.site;
+    site.write("passphrase", "a second passphrase, also unseen");
+    site.keys("rewrap --new-passphrase-file passphrase");
+    assert!(authority.reload().await);
+    fs::remove_file(site.path("passphrase")).unwrap();
+    assert!(authority.reload().await);
+}

@@ -4,7 +4,7 @@ use std::{fs, process::Command};
 
 use tonic::Code::Unauthenticated;
 
-use super::{authority::*, client::Client};
+use super::{authority::*, client::Client, pki::*};
 use crate::harness::*;
 
 fn failure(command: &mut Command) -> String {
@@ -88,7 +88,22 @@ async fn pem_files_may_be_indented_joined_and_saved_on_windows() {
     let issued = site.ca.issue("localhost");
     site.write("server.pem", messy(&issued.certificate));
     site.write("server.key", messy(&issued.key));
-    site.write("clients.pem", messy(super::pki::Ca::new().pem().trim_end()) + &messy(&site.ca.pem()));
+    site.write("clients.pem", messy(Ca::new().pem().trim_end()) + &messy(&site.ca.pem()));
     site.configure(ADMIN);
     assert_eq!(site.start().await.certified("admin").gets(&["alice"]).await.unwrap(), [true]);
+}
+
+#[test]
+fn a_key_file_with_no_plain_key_is_told_apart() {
+    let site = Site::new();
+    site.configure("");
+    let Issued { certificate, key } = site.ca.issue("localhost");
+    for (contents, words) in [
+        (key.replace("PRIVATE", "ENCRYPTED PRIVATE"), "the key is encrypted"),
+        (key.replacen('\n', "\nProc-Type: 4,ENCRYPTED\n", 1), "the key is encrypted"),
+        (certificate, "it has no line -----BEGIN PRIVATE KEY-----"),
+    ] {
+        site.write("server.key", contents);
+        assert!(failure(&mut check(&site)).contains(words), "{words}");
+    }
 }

@@ -13,7 +13,7 @@ use rustls::{
     ServerConfig,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use tonic::Code::{PermissionDenied, ResourceExhausted, Unauthenticated, Unavailable};
@@ -141,6 +141,21 @@ async fn tokens_signed_by_openssl_verify_under_their_keys_algorithm_alone() {
         let forged = [parts[0], bobs.split_once('.').unwrap().1, parts[2]].join(".");
         assert_refused(relay.for_user(&forged).gets(&["bob"]).await, Unauthenticated, "BAD_USER_TOKEN", "signature");
     }
+}
+
+#[tokio::test]
+async fn a_token_may_name_no_key_only_if_its_issuer_has_one() {
+    let (authority, relay) = relay(BY_SUBJECT).await;
+    let nameless = relay.for_user(&LOGIN.sign(json!({"alg": "EdDSA"}), json!({})));
+    assert_eq!(nameless.gets(&["alice"]).await.unwrap(), [true]);
+
+    // Keys of different types may share a name.
+    let ed25519 = &serde_json::from_str::<Value>(&LOGIN.jwks()).unwrap()["keys"][0];
+    let rsa = json!({"kty": "RSA", "kid": "1", "n": base64url([0xff; 256]), "e": "AQAB"});
+    authority.site.write("jwks.json", json!({"keys": [ed25519, rsa]}).to_string());
+    assert!(authority.reload().await);
+    assert_refused(nameless.gets(&["alice"]).await, Unauthenticated, "BAD_USER_TOKEN", "names no key");
+    assert_eq!(relay.for_user(&LOGIN.token(json!({}))).gets(&["alice"]).await.unwrap(), [true]);
 }
 
 #[tokio::test]
