@@ -37,7 +37,9 @@ def run(test: Test, mutants: list[int], patience: float) -> Run:
     script = f'ulimit -d {MEMORY_KIB}; echo "$1" > "$MUTANT_SWITCHES/$$"; exec "$2" --exact "$3"'
     command = ["sh", "-c", script, "sh", " ".join(map(str, mutants)), str(test.program), test.name]
     start, quiet = time.monotonic(), subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=test.folder, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    process = subprocess.Popen(
+        command, cwd=test.folder, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+    )
     status = None
     with suppress(subprocess.TimeoutExpired):
         status = process.wait(patience)
