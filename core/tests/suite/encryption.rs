@@ -167,7 +167,8 @@ fn unusable_public_parameters_are_refused() {
     let (key, other, dst) = (master().compressed(), Group::G2.generator().compressed(), IBE_DST.as_bytes());
     let bad = bad_points(Group::G2).iter().map(|bad| bad.bytes.clone());
     for engines in UNCACHED.iter() {
-        assert_eq!(engines.public_parameters(&key, dst, &[key.clone(), other.clone()]).unwrap().threshold(), 2);
+        let usable = engines.public_parameters(&key, dst, &[key.clone(), other.clone()]).unwrap();
+        assert_eq!((usable.master_public_key(), usable.dst(), usable.threshold()), (&key[..], dst, 2));
         assert!(engines.public_parameters(&key, b"", &[]).is_err());
         assert!(engines.public_parameters(&key, dst, &[other.clone(), key.clone()]).is_err());
         assert!(engines.public_parameters(&Group::G2.identity().compressed(), dst, &[]).is_err());

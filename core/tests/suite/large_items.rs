@@ -91,6 +91,7 @@ fn a_signature_by_many_keys_is_verified_in_pieces() {
 #[test]
 fn a_long_list_is_summed_in_pieces() {
     answers_as_for_the_whole(&Aggregate::Signatures(Scheme::new(Group::G1, Variant::Pop)));
+    names_the_first_fault_in_any_piece(&Aggregate::PublicKeys(Scheme::new(Group::G1, Variant::Pop)));
 }
 
 #[test]

@@ -102,10 +102,11 @@ fn a_key_whose_commitments_make_no_sense_is_refused() {
     let (engines, form) = (any_engines(), Form::Gnark);
     let setup = Setup::<Bn254>::committing(1, &[&[1], &[2]], Rfc9380);
     type Change = fn(&mut Setup<Bn254>);
-    let changes: [(Change, &str); 9] = [
+    let changes: [(Change, &str); 10] = [
         (|setup| setup.commitments[0].hashed = vec![0], "commitment 0 covers an input that does not exist"),
         (|setup| setup.commitments[1].hashed = vec![3], "commitment 1 covers an input that does not exist"),
         (|setup| setup.commitments[0].hashed = vec![1; 32_768], "more than 32768 inputs"),
+        (|setup| setup.commitments[0].hashed = vec![1; 40_000], "more than 32768 inputs"),
         (|setup| setup.commitments = vec![setup.commitments[0].clone(); 33], "more than 32 commitments"),
         (|setup| setup.ic.truncate(2), "too few IC points"),
         (|setup| setup.commitments[1].g = 3.into(), "differ in their point G"),
@@ -118,6 +119,9 @@ fn a_key_whose_commitments_make_no_sense_is_refused() {
         change(&mut changed);
         assert_refused(engines, &changed.key(form), words);
     }
+    let mut fullest = setup.clone();
+    fullest.commitments[0].hashed = vec![1; 32_767];
+    assert!(engines.verify_groth16(&fullest.key(form)).is_ok());
     let file = setup.file(form);
     let one_key = [&file[..file.len() - 260], &count(1), &file[file.len() - 128..]].concat();
     assert_refused(engines, &setup.key_from(form, one_key), "two counts of commitments differ");

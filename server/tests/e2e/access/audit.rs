@@ -37,6 +37,7 @@ async fn each_use_or_refusal_is_one_record_that_is_there_before_the_answer() {
         "operation": "ExtractKeys", "outcome": "partly_granted", "principal": "app", "key": "mail", "version": 1,
         "user": {"issuer": ISSUER, "subject": "alice"},
         "granted": ["a\"|*", {"base64": "YQp7fQ=="}, {"base64": "Yf8="}], "refused": ["bob"], "refused_count": 1,
+        "reason": "IDENTITY_NOT_GRANTED",
     }));
     admin.sign(named("beacon"), &["abc"]).await.unwrap();
     assert_record(json!({"operation": "Sign", "outcome": "granted", "granted": [{"sha256": SHA256_OF_ABC}]}));

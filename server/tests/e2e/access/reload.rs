@@ -148,3 +148,20 @@ async fn a_new_passphrase_is_read_and_is_kept_when_its_file_goes() {
     fs::remove_file(site.path("passphrase")).unwrap();
     assert!(authority.reload().await);
 }
+
+#[tokio::test]
+async fn an_edit_of_any_one_file_takes_effect_with_no_signal() {
+    let grant = |pattern| mail_grant("app", &format!("identities = ['{pattern}']"));
+    let authority = Authority::start(&grant("a*")).await;
+    let (app, site) = (authority.certified("app"), &authority.site);
+    let reloads = || authority.server.log().iter().filter(|line| line["message"] == "reloaded").count();
+    assert_eq!(app.gets(&["alice", "bob"]).await.unwrap(), [true, false]);
+
+    site.configure(&grant("b*"));
+    eventually("a reload", || (reloads() == 1).then_some(())).await;
+    assert_eq!(app.gets(&["alice", "bob"]).await.unwrap(), [false, true]);
+
+    site.write("clients.pem", Ca::new().pem());
+    eventually("another reload", || (reloads() == 2).then_some(())).await;
+    assert_refused(app.gets(&["bob"]).await, Unauthenticated, "BAD_CERTIFICATE", "no longer trusted");
+}
