@@ -1,5 +1,6 @@
 """Retries, deadlines and balancing, with real servers that are overloaded, suspended, killed and restarted."""
 
+import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -42,6 +43,8 @@ def test_a_call_whose_replica_is_killed_moves_to_another(serve: Serve, connect: 
     assert is_right(client)
     before = requests(survivor, "Verify")
     doomed.process.send_signal(signal.SIGSTOP)
+    # Its threads run on until the signal has been taken.
+    os.waitpid(doomed.process.pid, os.WUNTRACED)
     with ThreadPoolExecutor(4) as pool:
         calls = [pool.submit(is_right, client) for _ in range(4)]
         eventually(lambda: sum(call.done() for call in calls) == 2)
@@ -74,6 +77,8 @@ def test_a_silent_server_meets_the_timeout_of_the_client_or_of_the_call(serve: S
     client = connect(server.address, timeout=0.2)
     client.get_info(timeout=30)
     server.process.send_signal(signal.SIGSTOP)
+    # Its threads run on until the signal has been taken.
+    os.waitpid(server.process.pid, os.WUNTRACED)
     with pytest.raises(DeadlineExceededError, match=r"timeout of 0\.2 s"):
         client.get_info()
     start = time.monotonic()
