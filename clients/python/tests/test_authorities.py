@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 import signal
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -68,6 +69,7 @@ def gather(
 @pytest.fixture
 def silent_d(servers: dict[str, Server]) -> Iterator[None]:
     servers["d"].process.send_signal(signal.SIGSTOP)
+    os.waitpid(servers["d"].process.pid, os.WUNTRACED)
     yield
     servers["d"].process.send_signal(signal.SIGCONT)
 
