@@ -74,7 +74,9 @@ async fn only_one_exact_bearer_token_is_accepted() {
     let authority = Authority::start(&(token_section("admin", "s3cret") + &token_section("b", "other") + ADMIN)).await;
     let client = authority.anonymous();
     assert_eq!(client.with("authorization", "bearer s3cret").gets(&["a"]).await.unwrap(), [true]);
-    for value in ["Bearer s3cre", "Bearer s3cret2", "Bearer S3CRET", "Bearer", "s3cret", "Digest s3cret", ""] {
+    for value in
+        ["Bearer s3cre", "Bearer s3cret2", "Bearer S3CRET", "Bearer", "s3cret", "Basic s3cret", "Digest s3cret", ""]
+    {
         assert_refused(client.with("authorization", value).gets(&["a"]).await, Unauthenticated, "BAD_TOKEN", "token");
     }
     let twice = client.bearing("s3cret").bearing("other");
