@@ -27,6 +27,10 @@ pub trait GroupEngine<G: Group>: Send + Sync {
     /// Decompresses, and checks each point for the curve and for the subgroup.
     fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>>;
 
+    /// The same without the subgroup, for a caller that will see to that before it gives any answer.
+    /// Sums and Miller loops take a point outside the subgroup without failing, and give nonsense.
+    fn decompress_unchecked(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>>;
+
     fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>>;
 
     fn weighted_sums_vartime(&self, rows: &[&[Weighted<G>]]) -> Vec<Affine<G>>;
@@ -50,6 +54,17 @@ pub trait PairingEngine<C: PairingCurve>: Send + Sync {
 
     /// The product of each row's Miller functions. A pair with the identity contributes one.
     fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>>;
+
+    /// [`Self::miller_loops`] for public points, and those of G2 that the loops showed on their way to be
+    /// in the subgroup. That a point is missing says nothing about it.
+    fn miller_loops_and_members(&self, rows: &[&[PointPair<C>]]) -> (Vec<Miller<C>>, Vec<Affine<C::G2>>) {
+        (self.miller_loops(rows), Vec::new())
+    }
+
+    /// Whether that finds every member which is not paired with the identity.
+    fn loops_find_members(&self) -> bool {
+        false
+    }
 
     fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>>;
 

@@ -33,7 +33,7 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// The stages that every curve has. Those named `lone` are the work of one two-pair check.
+/// The stages that need no hash and no secret. Those named `lone` are the work of one two-pair check.
 pub fn of_curve<C: PairingCurve>(engine: &Engine<C>) -> Vec<Stage<'_>> {
     let (g1, g2, pairing) = (points(&*engine.g1), points(&*engine.g2), &*engine.pairing);
     let pairs: Vec<_> = g1.iter().zip(&g2).map(|(&g1, &g2)| PointPair { g1, g2 }).collect();
@@ -43,9 +43,18 @@ pub fn of_curve<C: PairingCurve>(engine: &Engine<C>) -> Vec<Stage<'_>> {
     let claims: Vec<_> = values.iter().map(|value| value.0).collect();
     let long_powers: Vec<_> = values.iter().zip(0..).map(|(&value, i)| (value, long_weight(i))).collect();
     let (singles, lone_pairs, lone_loop) = (pairs.clone(), pairs[..2].to_vec(), [loops[0]]);
+    let (g2_claims, tested) = (compressed(&g2), pairs.clone());
 
     let mut stages = of_group(&*engine.g1, g1);
     stages.extend(of_group(&*engine.g2, g2));
+    if pairing.loops_find_members() {
+        stages.extend([
+            Stage::new("g2.decompress", BATCH, move || engine.g2.decompress_unchecked(&g2_claims)),
+            Stage::new("pairing.miller_pair_and_test", BATCH, move || {
+                pairing.miller_loops_and_members(&cut(&tested, BATCH / 8))
+            }),
+        ]);
+    }
     stages.extend([
         Stage::new("pairing.miller_loop", BATCH, move || pairing.miller_loops(&cut(&singles, 1))),
         Stage::new("pairing.miller_pair", BATCH, move || pairing.miller_loops(&cut(&pairs, BATCH / 8))),
@@ -74,8 +83,7 @@ pub fn of_secret<G: ConstantTime>(group: &dyn GroupEngine<G>) -> Stage<'_> {
 /// `combination` has three full weights, as in recovery from shares.
 fn of_group<G: Group>(group: &dyn GroupEngine<G>, points: Vec<Affine<G>>) -> Vec<Stage<'_>> {
     let name = |method| format!("g{}.{method}", G::NUMBER);
-    let compressed = |point: &Affine<G>| Coordinates { x: point.x, y: Ordinate::Root(Sign::Larger(true)) };
-    let claims: Vec<_> = points.iter().map(compressed).collect();
+    let claims = compressed(&points);
     let terms: Vec<_> = points.iter().zip(BATCH..).map(|(&point, i)| Weighted::short(point, word(i))).collect();
     let msm: Vec<_> = (0..MSM_TERMS).map(|i| Weighted { point: points[i % BATCH], weight: long_weight(i) }).collect();
     let triples = msm[..3 * 8].to_vec();
@@ -94,6 +102,10 @@ fn of_group<G: Group>(group: &dyn GroupEngine<G>, points: Vec<Affine<G>>) -> Vec
 fn points<G: Group>(group: &dyn GroupEngine<G>) -> Vec<Affine<G>> {
     let terms: Vec<_> = (1..=BATCH as u64).map(|i| Weighted::short(G::GENERATOR, i)).collect();
     group.weighted_sums_vartime(&cut(&terms, 1))
+}
+
+fn compressed<G: Group>(points: &[Affine<G>]) -> Vec<Coordinates<G>> {
+    points.iter().map(|point| Coordinates { x: point.x, y: Ordinate::Root(Sign::Larger(true)) }).collect()
 }
 
 fn cut<T>(elements: &[T], row_length: usize) -> Vec<&[T]> {

@@ -148,7 +148,8 @@ pub trait Hashable: Group {
     const MAP: Map<Self::Field>;
 }
 
-/// A point of the subgroup. The identity is (0, 0), which is on no curve with b ≠ 0.
+/// A point of the subgroup, unless it came from `decompress_unchecked`. The identity is (0, 0), which
+/// is on no curve with b ≠ 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Affine<G: Group> {
     pub x: G::Field,

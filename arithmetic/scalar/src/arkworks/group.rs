@@ -21,7 +21,11 @@ impl<G: GroupBinding> GroupEngine<G> for Arkworks {
     }
 
     fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
-        claims.iter().map(validate).collect()
+        claims.iter().map(|claim| decompress(claim, Point::<G>::is_in_correct_subgroup_assuming_on_curve)).collect()
+    }
+
+    fn decompress_unchecked(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        claims.iter().map(|claim| decompress(claim, |_| true)).collect()
     }
 
     fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>> {
@@ -51,7 +55,10 @@ impl<G: GroupBinding> GroupEngine<G> for Arkworks {
 }
 
 /// The curve's equation is checked here because arkworks' own check lets (0, 0) pass as the identity.
-fn validate<G: GroupBinding>(claim: &Coordinates<G>) -> Result<Affine<G>, NotMember> {
+fn decompress<G: GroupBinding>(
+    claim: &Coordinates<G>,
+    in_subgroup: fn(&Point<G>) -> bool,
+) -> Result<Affine<G>, NotMember> {
     let x: <Point<G> as AffineRepr>::BaseField = import(&[claim.x]);
     let y_squared = x.square() * x + G::Config::COEFF_B;
     let y = match claim.y {
@@ -59,7 +66,7 @@ fn validate<G: GroupBinding>(claim: &Coordinates<G>) -> Result<Affine<G>, NotMem
         Ordinate::Root(_) => y_squared.sqrt(),
     };
     let y = y.filter(|y| y.square() == y_squared).ok_or(NotMember::NotOnCurve)?;
-    if !Point::<G>::new_unchecked(x, y).is_in_correct_subgroup_assuming_on_curve() {
+    if !in_subgroup(&Point::<G>::new_unchecked(x, y)) {
         return Err(NotMember::NotInSubgroup);
     }
     let [y] = export(&y);

@@ -17,7 +17,13 @@ impl<G: Binding> GroupEngine<G> for Blst {
     }
 
     fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
-        claims.iter().map(validate).collect()
+        // SAFETY: a reference to the type that the function is declared for.
+        let in_subgroup = |point: &G::Affine| declassify(unsafe { G::IN_SUBGROUP(point) });
+        claims.iter().map(|claim| decompress(claim, in_subgroup)).collect()
+    }
+
+    fn decompress_unchecked(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        claims.iter().map(|claim| decompress(claim, |_| true)).collect()
     }
 
     fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>> {
@@ -52,7 +58,10 @@ impl<G: Binding> GroupEngine<G> for Blst {
 }
 
 /// The curve's equation is checked here because blst's own check lets (0, 0) pass as the identity.
-fn validate<G: Binding>(claim: &Coordinates<G>) -> Result<Affine<G>, NotMember> {
+fn decompress<G: Binding>(
+    claim: &Coordinates<G>,
+    in_subgroup: impl Fn(&G::Affine) -> bool,
+) -> Result<Affine<G>, NotMember> {
     let x = G::Coordinate::import(&claim.x);
     let y_squared = x.times(&x).times(&x).plus(&Montgomery::import(&G::B.value()));
     let y = match &claim.y {
@@ -60,9 +69,7 @@ fn validate<G: Binding>(claim: &Coordinates<G>) -> Result<Affine<G>, NotMember> 
         Ordinate::Root(_) => y_squared.sqrt(),
     };
     let y = y.filter(|y| declassify(y.times(y).export().equals(&y_squared.export()))).ok_or(NotMember::NotOnCurve)?;
-    // SAFETY: a reference to the type that the function is declared for.
-    let in_subgroup = declassify(unsafe { G::IN_SUBGROUP(&G::assemble(x, y)) });
-    if in_subgroup { Ok(claim.completed_by(y.export())) } else { Err(NotMember::NotInSubgroup) }
+    if in_subgroup(&G::assemble(x, y)) { Ok(claim.completed_by(y.export())) } else { Err(NotMember::NotInSubgroup) }
 }
 
 fn sum<G: Binding>(row: &[Affine<G>]) -> Affine<G> {

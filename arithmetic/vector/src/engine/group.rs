@@ -39,6 +39,28 @@ impl<L: Lanes, G: Group<Field: InLanes>> VectorGroup<L, G> {
         Walk { point, layout, endomorphism: self.endomorphism }
     }
 
+    fn decompress(&self, claims: &[Coordinates<G>], test: Test<Walk<L, G>>) -> Vec<Result<Affine<G>, NotMember>> {
+        let mut results = Vec::with_capacity(claims.len());
+        for block in claims.chunks(BLOCK) {
+            let points = Point::<L, G>::decompress_each(&vectors(block).collect::<Vec<_>>());
+            for (claims, (point, on_curve)) in block.chunks(WIDTH).zip(&points) {
+                let layout = Layout::of(claims.len());
+                let sides = test(&self.walk(*point, layout));
+                let in_subgroup = sides.map_or([true; WIDTH], |[a, b]| L::reveal(a.point.equals_finite(&b.point)));
+                let (on_curve, y) = (L::reveal(*on_curve), point.y.export());
+                results.extend(claims.iter().enumerate().map(|(i, claim)| {
+                    let lane = layout.lane(i);
+                    match (declassify(on_curve[lane]), declassify(on_curve[lane] & in_subgroup[lane])) {
+                        (false, _) => Err(NotMember::NotOnCurve),
+                        (true, false) => Err(NotMember::NotInSubgroup),
+                        (true, true) => Ok(claim.completed_by(y[lane])),
+                    }
+                }));
+            }
+        }
+        results
+    }
+
     fn by_straus(&self, rows: &[&[Weighted<G>]]) -> Vec<Affine<G>> {
         let nothing = Weighted::short(Affine::identity(), 0);
         let sum = |bundle: &Bundle<Weighted<G>>| {
@@ -79,25 +101,11 @@ impl<L: Lanes, G: Group<Field: InLanes>> GroupEngine<G> for VectorGroup<L, G> {
     }
 
     fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
-        let mut results = Vec::with_capacity(claims.len());
-        for block in claims.chunks(BLOCK) {
-            let points = Point::<L, G>::decompress_each(&vectors(block).collect::<Vec<_>>());
-            for (claims, (point, on_curve)) in block.chunks(WIDTH).zip(&points) {
-                let layout = Layout::of(claims.len());
-                let sides = (self.test)(&self.walk(*point, layout));
-                let in_subgroup = sides.map_or([true; WIDTH], |[a, b]| L::reveal(a.point.equals_finite(&b.point)));
-                let (on_curve, y) = (L::reveal(*on_curve), point.y.export());
-                results.extend(claims.iter().enumerate().map(|(i, claim)| {
-                    let lane = layout.lane(i);
-                    match (declassify(on_curve[lane]), declassify(on_curve[lane] & in_subgroup[lane])) {
-                        (false, _) => Err(NotMember::NotOnCurve),
-                        (true, false) => Err(NotMember::NotInSubgroup),
-                        (true, true) => Ok(claim.completed_by(y[lane])),
-                    }
-                }));
-            }
-        }
-        results
+        self.decompress(claims, self.test)
+    }
+
+    fn decompress_unchecked(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        self.decompress(claims, |_| None)
     }
 
     fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>> {

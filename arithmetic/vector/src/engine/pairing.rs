@@ -32,6 +32,9 @@ const SPREAD_MILLER_WORK: usize = 8;
 const SPREAD_FACTORS: usize = 32;
 const SPREAD_EXPONENTIATIONS: usize = 3;
 
+/// It is lent each vector of pairs, and their lanes as the loop left them.
+type Finished<'a, L, C> = &'a mut dyn FnMut([&PointPair<C>; WIDTH], &Pair<L, C>);
+
 pub struct VectorPairing<L, C, F> {
     pub schedule: Schedule,
     pub costs: PairingCosts,
@@ -43,12 +46,29 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> VectorPairing<L, C,
         Pair::import(pairs, F::addends, self.schedule.start)
     }
 
-    fn spread_miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
+    fn loops(&self, rows: &[&[PointPair<C>]], finished: Finished<L, C>) -> Vec<Miller<C>> {
+        if term_count(rows) > 0 && term_count(rows) + rows.len() <= SPREAD_MILLER_WORK {
+            return self.spread_loops(rows, finished);
+        }
+        let trivial = PointPair { g1: Affine::identity(), g2: Affine::identity() };
+        let run = |bundle: &Bundle<PointPair<C>>| {
+            let mut lanes: Vec<_> = bundle.steps(&trivial).map(|pairs| self.pairs(pairs)).collect();
+            let values = miller_loop(&self.schedule, &mut lanes).export().map(Miller);
+            bundle.steps(&trivial).zip(&lanes).for_each(|(pairs, lanes)| finished(pairs, lanes));
+            values
+        };
+        let partial = strands::fold(rows, MILLER_DEPTHS, |bundles| bundles.iter().flat_map(run).collect());
+        strands::join(partial, Miller::one(), |rows| self.products(rows))
+    }
+
+    fn spread_loops(&self, rows: &[&[PointPair<C>]], finished: Finished<L, C>) -> Vec<Miller<C>> {
         let (pairs, gammas) = (Vec::from_iter(rows.iter().copied().flatten()), Gammas::<L, C>::new());
         let owners: Vec<_> = rows.iter().enumerate().flat_map(|(owner, row)| row.iter().map(move |_| owner)).collect();
         let mut products = vec![gammas.import(&Miller::<C>::one().0); rows.len()];
-        let mut pairs = self.pairs(Layout::of(pairs.len()).deal(&pairs).map(|&pair| pair));
-        spread_miller_loop(&self.schedule, &mut pairs, &owners, &mut products);
+        let pairs = Layout::of(pairs.len()).deal(&pairs).map(|&pair| pair);
+        let mut lanes = self.pairs(pairs);
+        spread_miller_loop(&self.schedule, &mut lanes, &owners, &mut products);
+        finished(pairs, &lanes);
         let values = products.iter().map(|product| Miller(product.export())).collect();
         wipe(products);
         values
@@ -65,16 +85,23 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>, F: Family<C>> PairingEngine<C> fo
     }
 
     fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
-        if term_count(rows) > 0 && term_count(rows) + rows.len() <= SPREAD_MILLER_WORK {
-            return self.spread_miller_loops(rows);
-        }
-        let trivial = PointPair { g1: Affine::identity(), g2: Affine::identity() };
-        let run = |bundle: &Bundle<PointPair<C>>| {
-            let mut pairs: Vec<_> = bundle.steps(&trivial).map(|pairs| self.pairs(pairs)).collect();
-            miller_loop(&self.schedule, &mut pairs).export().map(Miller)
-        };
-        let partial = strands::fold(rows, MILLER_DEPTHS, |bundles| bundles.iter().flat_map(run).collect());
-        strands::join(partial, Miller::one(), |rows| self.products(rows))
+        self.loops(rows, &mut |_, _| ())
+    }
+
+    fn miller_loops_and_members(&self, rows: &[&[PointPair<C>]]) -> (Vec<Miller<C>>, Vec<Affine<C::G2>>) {
+        let Some(end) = F::LOOP_END else { return (self.miller_loops(rows), Vec::new()) };
+        let mut members = Vec::with_capacity(term_count(rows) + WIDTH);
+        let values = self.loops(rows, &mut |pairs, lanes| {
+            // The lane of a trivial pair has walked another point.
+            let arrived = pairs.into_iter().zip(L::reveal(lanes.is_at(end)));
+            members
+                .extend(arrived.filter(|&(pair, is_at)| is_at && !pair.is_trivial_vartime()).map(|(pair, _)| pair.g2));
+        });
+        (values, members)
+    }
+
+    fn loops_find_members(&self) -> bool {
+        F::LOOP_END.is_some()
     }
 
     fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>> {

@@ -8,11 +8,14 @@ use crate::additive::Module;
 use crate::field::InLanes;
 use crate::group::Point;
 use crate::lanes::Lanes;
-use crate::pairing::{Multiple, Schedule};
+use crate::pairing::{Image, Multiple, Schedule};
 
 pub struct Bls12Family;
 
 impl<C: Bls12<Base: InLanes>> Family<C> for Bls12Family {
+    /// The loop reaches zQ, so this is [`Self::test_g2_or_gt`].
+    const LOOP_END: Option<Image> = Some(Image { psi_power: 1, negative: false });
+
     /// The endomorphism is a root of λ² − λ + 1, which at z² is r.
     fn test_g1<T: Module>(p: &T) -> Option<Sides<T>> {
         Some([p.times(C::Z).times(C::Z), p.frobenius()])

@@ -7,11 +7,15 @@ use crate::additive::Module;
 use crate::field::InLanes;
 use crate::group::{Point, psi};
 use crate::lanes::Lanes;
-use crate::pairing::{Multiple, Schedule};
+use crate::pairing::{Image, Multiple, Schedule};
 
 pub struct BnFamily;
 
 impl<C: Bn<Base: InLanes>> Family<C> for BnFamily {
+    /// The term that [`Self::schedule`] leaves out. On both our curves the degree of
+    /// (6z + 2) + ψ − ψ² + ψ³ has only r in common with the order of the twist.
+    const LOOP_END: Option<Image> = Some(Image { psi_power: 3, negative: true });
+
     fn test_g1<T: Module>(_: &T) -> Option<Sides<T>> {
         None
     }

@@ -9,11 +9,14 @@ use crate::additive::Module;
 use crate::field::{Field, InLanes};
 use crate::group::Point;
 use crate::lanes::Lanes;
-use crate::pairing::{Multiple, Schedule};
+use crate::pairing::{Image, Multiple, Schedule};
 
 pub struct Bw6Family;
 
 impl<C: Bw6<Base: InLanes>> Family<C> for Bw6Family {
+    /// The loop's sum is the shorter endomorphism of [`Self::test_g2_or_gt`], which lets too much pass.
+    const LOOP_END: Option<Image> = None;
+
     fn test_g1<T: Module>(p: &T) -> Option<Sides<T>> {
         Some(<Self as Family<C>>::test_g2_or_gt(p))
     }

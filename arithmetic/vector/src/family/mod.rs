@@ -16,13 +16,16 @@ use crate::additive::Module;
 use crate::field::InLanes;
 use crate::group::Point;
 use crate::lanes::Lanes;
-use crate::pairing::Schedule;
+use crate::pairing::{Image, Schedule};
 
 /// A membership test gives two values, which are equal just if its argument is in the subgroup of
 /// order r. For a member other than the identity, neither is the identity.
 pub type Sides<T> = [T; 2];
 
 pub trait Family<C: PairingCurve<Base: InLanes>>: 'static {
+    /// Where the Miller loop takes Q just if Q is in G2, which is a membership test for free.
+    const LOOP_END: Option<Image>;
+
     /// `None` if every point of the curve is a member.
     fn test_g1<T: Module>(p: &T) -> Option<Sides<T>>;
 
@@ -36,7 +39,7 @@ pub trait Family<C: PairingCurve<Base: InLanes>>: 'static {
     /// The Miller loop, as a sum of multiples of [`Self::addends`].
     fn schedule() -> Schedule;
 
-    /// Images of Q, which like Q have Z = 1.
+    /// Q, and then images of it, which like Q have Z = 1.
     fn addends<L: Lanes>(q: Point<L, C::G2>) -> Vec<Point<L, C::G2>>;
 
     /// The power of an element of the cyclotomic subgroup that takes it into GT.

@@ -5,10 +5,10 @@
 
 use pairingd_curves::curve::{Affine, Group, PairingCurve, PointPair};
 
-use super::schedule::{Addend, Step};
+use super::schedule::{Addend, Image, Step};
 use crate::additive::Additive;
 use crate::field::{Field, InLanes, Line, Linear};
-use crate::group::{Coordinate, Layout, Point, Quads, mix};
+use crate::group::{Coordinate, Layout, Point, Quads, mix, psi};
 use crate::lanes::{Lanes, WIDTH, kernel};
 
 type Twisted<L, C> = Point<L, <C as PairingCurve>::G2>;
@@ -19,6 +19,7 @@ pub struct Pair<L: Lanes, C: PairingCurve<Base: InLanes>> {
     /// −3x_P and 2y_P.
     for_tangent: [Coordinate<L, C::G1>; 2],
     p: [Coordinate<L, C::G1>; 2],
+    /// The first is Q.
     addends: Vec<Twisted<L, C>>,
 }
 
@@ -38,6 +39,15 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> Pair<L, C> {
         let addends = addends(q);
         let t = if start.negative { addends[start.index].negated() } else { addends[start.index] };
         Self { t, for_tangent: kernel!([p[0].times(-3), p[1].times(2)]), p, addends }
+    }
+
+    /// The lanes in which T is that image of Q.
+    ///
+    /// For a Q of small order a chord may meet T = ±Q, or T may be the identity. Either makes Z zero,
+    /// and both steps multiply Z, so it stays zero. A finite T is thus the true sum, whatever Q is.
+    pub fn is_at(&self, Image { psi_power, negative }: Image) -> L::Mask {
+        let image = (0..psi_power).fold(self.addends[0], |image, _| psi::<L, C>(&image));
+        self.t.equals_finite(&if negative { image.negated() } else { image })
     }
 
     /// Moves T, and gives the line that it moved along.
@@ -74,7 +84,7 @@ impl<L: Lanes, C: PairingCurve<Base: InLanes>> Pair<L, C> {
     }
 
     /// The chord, of slope n/d, is scaled by d. Every partial sum is far too short to be a multiple
-    /// of r, so T is never Q. It is −Q at most in a loop's last step, whose line is then vertical.
+    /// of r, so in G2 T is never Q. It is −Q at most in a loop's last step, whose line is then vertical.
     fn add(&mut self, addend: Addend) -> Line<Coordinate<L, C::G2>> {
         let Self { t, p: [xp, yp], addends, .. } = self;
         let q = &addends[addend.index];

@@ -7,7 +7,7 @@ use pairingd_curves::curve::PairingCurve;
 
 pub use lines::Pair;
 use schedule::Step;
-pub use schedule::{Multiple, Schedule};
+pub use schedule::{Image, Multiple, Schedule};
 
 use crate::field::{Field, InLanes, Line, Sextic, Spread};
 use crate::group::Layout;

@@ -31,6 +31,13 @@ pub struct Addend {
     pub negative: bool,
 }
 
+/// ±ψᵏ(Q).
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub psi_power: usize,
+    pub negative: bool,
+}
+
 impl Multiple {
     pub fn new(value: i128) -> Self {
         Self { magnitude: U256::from_u128(value.unsigned_abs()), negative: value < 0 }

@@ -17,11 +17,11 @@ use crate::values::Values;
 use crate::{Maker, for_each_curve};
 
 const COUNTS: [usize; 7] = [0, 1, 2, 3, 8, 10, 21];
-const SHAPES: [&[usize]; 8] = [&[], &[0], &[1], &[2], &[1, 0, 1], &[2, 2], &[7], &[3, 0, 1, 19, 2, 1, 1, 2, 3, 1]];
+pub const SHAPES: [&[usize]; 8] = [&[], &[0], &[1], &[2], &[1, 0, 1], &[2, 2], &[7], &[3, 0, 1, 19, 2, 1, 1, 2, 3, 1]];
 
 for_each_curve!(validation_agrees, sums_agree, pairings_agree, gt_agrees);
 
-fn engines<C: PairingCurve>(make: Maker<C>) -> Vec<Engine<C>> {
+pub fn engines<C: PairingCurve>(make: Maker<C>) -> Vec<Engine<C>> {
     [Kind::Emulated, Kind::Ifma].into_iter().filter_map(make).collect()
 }
 
@@ -42,6 +42,15 @@ fn validation_agrees<C: PairingCurve>(make: Maker<C>, scalar: &Engine<C>) {
         for claims in batches {
             let expected = scalar.validate(&claims);
             assert_eq!(vector.validate(&claims), expected);
+            let unchecked = vector.decompress_unchecked(&claims);
+            assert_eq!(unchecked, scalar.decompress_unchecked(&claims));
+            for (unchecked, checked) in unchecked.iter().zip(&expected) {
+                assert!(if *checked == Err(NotMember::NotInSubgroup) {
+                    unchecked.is_ok()
+                } else {
+                    unchecked == checked
+                });
+            }
             outcomes.extend(expected.into_iter().map(Result::err));
         }
         assert!(outcomes.contains(&None) && outcomes.contains(&Some(NotMember::NotOnCurve)));
@@ -169,7 +178,7 @@ fn secret_multiples_agree_also_at_the_ends_of_both_halves() {
 }
 
 /// Few, with the identity and ±G among them, so that sums meet doublings and cancellations.
-fn points<G: Group>(scalar: &dyn GroupEngine<G>) -> Vec<Affine<G>> {
+pub fn points<G: Group>(scalar: &dyn GroupEngine<G>) -> Vec<Affine<G>> {
     let mut values = Values::seeded();
     let terms = values.rows(&[1; 8], |values| Weighted::short(G::GENERATOR, values.one_of(any::<u64>())));
     [scalar.weighted_sums_vartime(&rows(&terms)), vec![Affine::identity(), G::GENERATOR, -G::GENERATOR]].concat()

@@ -72,7 +72,8 @@ fn whole_engine<C: PairingCurve>(Engine { g1, g2, pairing }: &Engine<C>) {
     every_method(&**g2);
     let pair = PointPair { g1: C::G1::GENERATOR, g2: C::G2::GENERATOR };
     for (rows, depth) in [1, 8].into_iter().flat_map(|rows| [1, 2, 3].map(|depth| (rows, depth))) {
-        assert_eq!(pairing.miller_loops(&vec![&vec![pair; depth][..]; rows]).len(), rows);
+        // These are `miller_loops`, and then the test of their last points.
+        assert_eq!(pairing.miller_loops_and_members(&vec![&vec![pair; depth][..]; rows]).0.len(), rows);
         assert_eq!(pairing.products(&vec![&vec![Miller::one(); depth][..]; 5 * rows]).len(), 5 * rows);
         let powers = vec![(Gt::one(), Weight::short(0xfff)); depth];
         assert_eq!(pairing.powers_vartime(&vec![&powers[..]; rows]).len(), rows);

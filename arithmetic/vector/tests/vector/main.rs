@@ -4,6 +4,7 @@ mod agreement;
 mod bounds;
 mod counts;
 mod fields;
+mod members;
 mod values;
 
 /// Declares a module with a test for each curve, which calls `$test` with that curve's two makers.
