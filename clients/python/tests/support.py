@@ -2,6 +2,8 @@
 
 import contextlib
 import http.client
+import os
+import signal
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +13,16 @@ import grpc
 from google.protobuf.message import Message
 from pairingd import Client
 from pairingd._proto import info_pb2
-from pairingd.testing import DevServer
+from pairingd.testing import DevServer, Server
 
 Serve = Callable[..., DevServer]
 Connect = Callable[..., Client]
+
+
+def pause(server: Server) -> None:
+    server.process.send_signal(signal.SIGSTOP)
+    # Its threads run on until the signal has been taken.
+    os.waitpid(server.process.pid, os.WUNTRACED)
 
 
 def metric(server: DevServer, name: str, **labels: str) -> float:

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 import signal
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -14,7 +13,7 @@ from pairingd._proto import ibe_pb2
 from pairingd.testing import DevServer, Server
 from reference import g1, g2, is_key_of, sign_in_g1
 from stage import Stage
-from support import Connect, stand_in
+from support import Connect, pause, stand_in
 
 SECRET = 4321
 ACCESS = """
@@ -68,8 +67,7 @@ def gather(
 
 @pytest.fixture
 def silent_d(servers: dict[str, Server]) -> Iterator[None]:
-    servers["d"].process.send_signal(signal.SIGSTOP)
-    os.waitpid(servers["d"].process.pid, os.WUNTRACED)
+    pause(servers["d"])
     yield
     servers["d"].process.send_signal(signal.SIGCONT)
 

@@ -1,14 +1,12 @@
 """Retries, deadlines and balancing, with real servers that are overloaded, suspended, killed and restarted."""
 
-import os
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from pairingd import Client, DeadlineExceededError, UnavailableError
 from reference import POP, pattern, signed
-from support import Connect, Serve, all_of, eventually, metric, reach_all, requests
+from support import Connect, Serve, all_of, eventually, metric, pause, reach_all, requests
 
 
 def is_right(client: Client, count: int = 4) -> bool:
@@ -42,9 +40,7 @@ def test_a_call_whose_replica_is_killed_moves_to_another(serve: Serve, connect: 
     reach_all(client, doomed, survivor)
     assert is_right(client)
     before = requests(survivor, "Verify")
-    doomed.process.send_signal(signal.SIGSTOP)
-    # Its threads run on until the signal has been taken.
-    os.waitpid(doomed.process.pid, os.WUNTRACED)
+    pause(doomed)
     with ThreadPoolExecutor(4) as pool:
         calls = [pool.submit(is_right, client) for _ in range(4)]
         eventually(lambda: sum(call.done() for call in calls) == 2)
@@ -76,9 +72,7 @@ def test_a_silent_server_meets_the_timeout_of_the_client_or_of_the_call(serve: S
     server = serve()
     client = connect(server.address, timeout=0.2)
     client.get_info(timeout=30)
-    server.process.send_signal(signal.SIGSTOP)
-    # Its threads run on until the signal has been taken.
-    os.waitpid(server.process.pid, os.WUNTRACED)
+    pause(server)
     with pytest.raises(DeadlineExceededError, match=r"timeout of 0\.2 s"):
         client.get_info()
     start = time.monotonic()
