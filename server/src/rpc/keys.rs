@@ -57,8 +57,9 @@ impl Api {
         let curve = reply.as_ref().ok().and_then(|reply| reply.curve);
         let frame = async move {
             // A lone call's work starts when it is polled. Whatever comes of it waits for the record.
-            let outcome = async { Ok(async { reply?.frame.await }.await) };
-            tokio::try_join!(receipt.written(), outcome)?.1
+            let work = async { reply?.frame.await };
+            let ((), outcome) = tokio::try_join!(receipt.written(), async { Ok(work.await) })?;
+            outcome
         };
         Reply { curve, answer_bytes: 0, frame: Box::pin(frame) }
     }
