@@ -29,7 +29,7 @@ const KIND: Kind = Kind::Emulated;
 
 /// A choice of curve, with BLS12-381 twice and BN254 twice for the methods that only they have.
 const CURVES: u8 = 7;
-const METHODS: u8 = 11;
+const METHODS: u8 = 12;
 
 static BLS12_381: LazyLock<Both<Bls12_381>> =
     LazyLock::new(|| Both::new(pairingd_vector::bls12_381, pairingd_scalar::bls12_381));
@@ -102,6 +102,7 @@ impl<C: PairingCurve> Both<C> {
             7 => self.products(tape),
             8 => self.final_exps(tape),
             9 => self.membership_of_gt(tape),
+            10 => self.members_from_loops(tape),
             _ => self.powers(tape),
         }
     }
@@ -115,6 +116,21 @@ impl<C: PairingCurve> Both<C> {
         assert_eq!(finisher.final_exps(&self.vector.pairing.miller_loops(&rows(&pairs))), expected);
         for value in expected {
             reached(if value.is_one_vartime() { "pairings: a product of one" } else { "pairings: another product" });
+        }
+    }
+
+    fn members_from_loops(&self, tape: &mut Tape) {
+        let (g1, members) = (self.g1().members(tape), self.g2().members(tape));
+        let strays = few(tape, |tape| to_affine::<C::G2>(&self.model.g2.any_stray(tape)));
+        let g2 = [&members[..], &strays].concat();
+        let pairs = any_rows(tape, 24, |tape| PointPair { g1: *tape.pick(&g1), g2: *tape.pick(&g2) });
+        let pairing = &self.vector.pairing;
+        let (_, found) = pairing.miller_loops_and_members(&rows(&pairs));
+        assert!(found.iter().all(|point| members.contains(point)));
+        for pair in pairs.iter().flatten().filter(|pair| pairing.loops_find_members() && !pair.is_trivial_vartime()) {
+            let is_member = members.contains(&pair.g2);
+            assert_eq!(found.contains(&pair.g2), is_member);
+            reached(if is_member { "pairings: a member found" } else { "pairings: a stray passed over" });
         }
     }
 

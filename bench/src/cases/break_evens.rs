@@ -65,6 +65,7 @@ impl<'a, C: Measured> Sweep<'a, C> {
         let (compressed, whole) = (claims(|_| Ordinate::Root(Sign::Larger(true))), claims(|p| Ordinate::Given(p.y)));
         self.row(&name("`validate`, compressed"), SHORT, |e, n| of(e).validate(&compressed[..n]))?;
         self.row(&name("`validate`, uncompressed"), SHORT, |e, n| of(e).validate(&whole[..n]))?;
+        self.row(&name("`decompress_unchecked`"), SHORT, |e, n| of(e).decompress_unchecked(&compressed[..n]))?;
         self.row(&name("`sums`, a row of n"), LONG, |e, n| of(e).sums_vartime(&[&points[..n]]))?;
         self.row(&name("`sums`, n rows of 2"), SHORT, |e, n| of(e).sums_vartime(&rows(&points[..2 * n], 2)))?;
 

@@ -37,22 +37,24 @@ struct Profile {
     floor: f64,
 }
 
-/// The stages of one item in a large batch. One that is passed twice is written `2×stage`.
+/// The stages of one item in a large batch. One that is passed twice is written `2×stage`, and
+/// `a|b` is b on the curve that has no a.
 type Recipe = &'static str;
 
-const CHECK: Recipe = "2×g1.validate 2×g2.validate 2×g1.weight 2×pairing.miller_pair";
+const CHECK: Recipe =
+    "2×g1.validate 2×g2.decompress|g2.validate 2×g1.weight 2×pairing.miller_pair_and_test|pairing.miller_pair";
 const VERIFY: Recipe = "g1.validate g2.validate g2.map g1.weight g2.weighted_sum pairing.miller_pair";
 
 const WORKS: [(Work, Recipe); 19] = [
-    (Work::ComputePairings, "g1.validate g2.validate pairing.miller_loop pairing.final_exp"),
+    (Work::ComputePairings, "g1.validate g2.decompress pairing.miller_loop pairing.final_exp"),
     (Work::Verify(MinPk), VERIFY),
-    (Work::Verify(MinSig), "g1.validate g2.validate g1.map g1.weight g1.weighted_sum pairing.miller_pair"),
+    (Work::Verify(MinSig), "g1.validate g2.decompress g1.map g1.weight g1.weighted_sum pairing.miller_pair_and_test"),
     (Work::AggregateVerify(MinPk), "g1.validate g2.map pairing.miller_pair"),
-    (Work::AggregateVerify(MinSig), "g2.validate g1.map pairing.miller_pair"),
+    (Work::AggregateVerify(MinSig), "g2.decompress g1.map pairing.miller_pair_and_test"),
     (Work::VerifyPossession, VERIFY),
     (Work::AggregatePublicKeys, "g1.validate g1.add"),
     (Work::AggregateSignatures, "g2.validate g2.add"),
-    (Work::Groth16, "2×g1.validate g2.validate g1.weight g1.weighted_sum pairing.miller_pair"),
+    (Work::Groth16, "2×g1.validate g2.decompress g1.weight g1.weighted_sum pairing.miller_pair_and_test"),
     (Work::Kzg, "2×g1.validate 2×g1.weighted_sum g1.msm"),
     (Work::Msm(G1), "g1.validate g1.msm"),
     (Work::Msm(G2), "g2.validate g2.msm"),
@@ -76,7 +78,7 @@ const SECRETS: [Recipe; 5] = [
 
 /// Each has the stages whose names hold one of its words.
 const COLUMNS: [(&str, &[&str]); 5] = [
-    ("validating", &["validate"]),
+    ("validating", &["validate", "decompress"]),
     ("hashing", &["map"]),
     ("multiples and sums", &["weight", "mul_secret", "msm", "combination", "add"]),
     ("Miller loops", &["miller"]),
@@ -166,10 +168,8 @@ impl Profile {
         let mut costs = Vec::new();
         for step in recipe.split(' ') {
             let (times, stage) = step.split_once('×').unwrap_or(("1", step));
-            costs.extend(repeat_n(
-                self.cost(curve, stage).with_context(|| format!("no stage {stage}"))?,
-                times.parse()?,
-            ));
+            let cost = stage.split('|').find_map(|stage| self.cost(curve, stage));
+            costs.extend(repeat_n(cost.with_context(|| format!("no stage {stage}"))?, times.parse()?));
         }
         let shares = COLUMNS.map(|(_, words)| {
             let costs = costs.iter().filter(|cost| words.iter().any(|word| cost.stage.contains(word)));

@@ -30,6 +30,11 @@ impl<E: ?Sized> Adaptive<E> {
     fn choose(&self, work: usize, break_even: usize) -> &E {
         if work >= break_even { &self.vector } else { &self.scalar }
     }
+
+    fn choose_to_decode<G: Group>(&self, claims: &[Coordinates<G>]) -> &E {
+        let are_whole = claims.iter().all(|claim| matches!(claim.y, Ordinate::Given(_)));
+        self.choose(claims.len(), if are_whole { self.from.whole_points } else { self.from.elements })
+    }
 }
 
 impl<G: Group> GroupEngine<G> for Adaptive<dyn GroupEngine<G>> {
@@ -38,8 +43,11 @@ impl<G: Group> GroupEngine<G> for Adaptive<dyn GroupEngine<G>> {
     }
 
     fn validate(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
-        let are_whole = claims.iter().all(|claim| matches!(claim.y, Ordinate::Given(_)));
-        self.choose(claims.len(), if are_whole { self.from.whole_points } else { self.from.elements }).validate(claims)
+        self.choose_to_decode(claims).validate(claims)
+    }
+
+    fn decompress_unchecked(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        self.choose_to_decode(claims).decompress_unchecked(claims)
     }
 
     fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>> {
@@ -76,6 +84,14 @@ impl<C: PairingCurve> PairingEngine<C> for Adaptive<dyn PairingEngine<C>> {
 
     fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
         self.vector.miller_loops(rows)
+    }
+
+    fn miller_loops_and_members(&self, rows: &[&[PointPair<C>]]) -> (Vec<Miller<C>>, Vec<Affine<C::G2>>) {
+        self.vector.miller_loops_and_members(rows)
+    }
+
+    fn loops_find_members(&self) -> bool {
+        self.vector.loops_find_members()
     }
 
     fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>> {

@@ -1,6 +1,6 @@
 //! The choice of arithmetic.
 
-mod adaptive;
+pub mod adaptive;
 mod break_evens;
 mod self_test;
 

@@ -32,7 +32,26 @@ pub fn passes<C: PairingCurve>(engine: &Engine<C>) -> bool {
     if engine.pairing.width() == 1 {
         return is_right(1);
     }
-    is_right(1) && is_right(LANES) && long_sum_agrees(&*engine.g1) && long_sum_agrees(&*engine.g2)
+    is_right(1)
+        && is_right(LANES)
+        && long_sum_agrees(&*engine.g1)
+        && long_sum_agrees(&*engine.g2)
+        && [2, LANES].into_iter().all(|lanes| loops_tell_members(engine, lanes))
+}
+
+/// Each lane's Miller loop in turn walks a point outside G2, while the others walk a member.
+fn loops_tell_members<C: PairingCurve>(engine: &Engine<C>, lanes: usize) -> bool {
+    let member = compressed(C::G2::GENERATOR.x);
+    let expected = Vec::from_iter(engine.g2.validate(&[member])[0]);
+    let tells = |stray_lane| {
+        let claims: Vec<_> = (0..lanes).map(|lane| if lane == stray_lane { stray() } else { member }).collect();
+        let points = engine.g2.decompress_unchecked(&claims).into_iter().flatten();
+        let pairs: Vec<_> = points.map(|g2| vec![PointPair { g1: C::G1::GENERATOR, g2 }]).collect();
+        let (_, mut members) = engine.pairing.miller_loops_and_members(&rows(&pairs));
+        members.dedup();
+        pairs.len() == lanes && members == expected
+    };
+    !engine.pairing.loops_find_members() || (0..lanes).all(tells)
 }
 
 /// A long sum of the generator and its negative, against one multiplication by the weights' total.
@@ -97,11 +116,9 @@ impl Transcripts {
         let points = group.sums_vartime(&rows(&self.each(|lane| vec![multiples[lane], G::GENERATOR])));
         self.record(&points, write_point);
 
-        let compressed = |x| Coordinates { x, y: Ordinate::Root(Sign::Larger(true)) };
         let good = self.each(|lane| compressed(points[lane].x));
         let off_curve = self.each(|lane| Coordinates { x: points[lane].x, y: Ordinate::Given(multiples[lane].y) });
-        let stray = self.each(|_| compressed(G::Field::small([STRAY_X, 1])));
-        let results = [good, off_curve, stray].map(|claims| group.validate(&claims));
+        let results = [good, off_curve, self.each(|_| stray())].map(|claims| group.validate(&claims));
         self.record(&results.concat(), |result, out| match result {
             Ok(point) => write_point(point, out),
             Err(refusal) => out.push(u8::from(*refusal == NotMember::NotOnCurve)),
@@ -144,6 +161,14 @@ impl Transcripts {
             write(result, &mut self.0[lane]);
         }
     }
+}
+
+fn compressed<G: Group>(x: G::Field) -> Coordinates<G> {
+    Coordinates { x, y: Ordinate::Root(Sign::Larger(true)) }
+}
+
+fn stray<G: Group>() -> Coordinates<G> {
+    compressed(G::Field::small([STRAY_X, 1]))
 }
 
 /// 64 bits with no pattern.

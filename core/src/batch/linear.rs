@@ -6,7 +6,7 @@
 use ark_ff::{One, Zero};
 use indexmap::IndexMap;
 
-use super::{Check, sums};
+use super::{Check, Loops, sums};
 use pairingd_curves::curve::{Affine, Gt, PairingCurve, PointPair};
 use pairingd_curves::engine::{Engine, rows};
 
@@ -38,7 +38,8 @@ impl<'a, C: PairingCurve> Term<'a, C> {
 
 impl<C: PairingCurve> Pairing<C> {
     pub fn of(engine: &Engine<C>, pair: PointPair<C>) -> Self {
-        Self { pair, value: super::evaluate(engine, &[&[pair]])[0] }
+        let Ok(values) = super::evaluate(engine, &[&[pair]]);
+        Self { pair, value: values[0] }
     }
 }
 
@@ -55,11 +56,12 @@ impl<'a, C: PairingCurve> Check<C> for &'a Linear<'a, C> {
         equations.windows(2).all(|two| partners(&two[0]).eq(partners(&two[1])))
     }
 
-    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool> {
+    fn each<L: Loops<C>>(loops: &L, equations: &[Self]) -> Result<Vec<bool>, L::Error> {
+        let engine = loops.engine();
         let products = merge(engine, equations.iter().map(|equation| equation.terms.clone()));
-        let values = engine.pairing.final_exps(&engine.pairing.miller_loops(&rows(&products)));
+        let values = engine.pairing.final_exps(&loops.miller_loops(&rows(&products))?);
         let claimed = equations.iter().map(|equation| equation.equals.map_or_else(Gt::one, |known| known.value));
-        values.into_iter().zip(claimed).map(|(value, claimed)| value == claimed).collect()
+        Ok(values.into_iter().zip(claimed).map(|(value, claimed)| value == claimed).collect())
     }
 
     fn weighted(engine: &Engine<C>, pools: &[Vec<(Self, u64)>]) -> Vec<Vec<PointPair<C>>> {

@@ -16,7 +16,7 @@ mod merge;
 mod pools;
 mod sums;
 
-use std::cell::LazyCell;
+use std::convert::Infallible;
 use std::num::NonZeroU64;
 
 use rand::RngExt;
@@ -29,7 +29,7 @@ use pairingd_curves::engine::{Engine, rows};
 type PointMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 
 /// Up to so many equations, weights cost more in lanes than they save.
-const FEW: usize = 2;
+pub const FEW: usize = 2;
 /// A pool has pairs and sums of its own, and one that fails takes a whole vector to check again. So
 /// a smaller one would gain nothing.
 const SMALLEST_POOL: usize = 8;
@@ -44,22 +44,45 @@ pub struct Outcome {
     pub second_passes: u64,
 }
 
-pub fn check<C: PairingCurve>(engine: &Engine<C>, equations: &[&[PointPair<C>]]) -> Outcome {
-    check_any(engine, equations)
+/// An engine's Miller loops. They come before any verdict or value, so their error prevents all.
+pub trait Loops<C: PairingCurve> {
+    type Error;
+
+    fn engine(&self) -> &Engine<C>;
+    fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Result<Vec<Miller<C>>, Self::Error>;
 }
 
-pub fn check_linear<C: PairingCurve>(engine: &Engine<C>, equations: &[Linear<C>]) -> Outcome {
-    check_any(engine, &equations.iter().collect::<Vec<_>>())
+impl<C: PairingCurve> Loops<C> for Engine<C> {
+    type Error = Infallible;
+
+    fn engine(&self) -> &Self {
+        self
+    }
+
+    fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Result<Vec<Miller<C>>, Infallible> {
+        Ok(self.pairing.miller_loops(rows))
+    }
+}
+
+pub fn check<C: PairingCurve, L: Loops<C>>(loops: &L, equations: &[&[PointPair<C>]]) -> Result<Outcome, L::Error> {
+    check_any(loops, equations)
+}
+
+pub fn check_linear<C: PairingCurve, L: Loops<C>>(loops: &L, equations: &[Linear<C>]) -> Result<Outcome, L::Error> {
+    check_any(loops, &equations.iter().collect::<Vec<_>>())
 }
 
 /// The exact value of each product.
-pub fn evaluate<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Gt<C>> {
-    engine.pairing.final_exps(&miller_loops(engine, products))
+pub fn evaluate<C: PairingCurve, L: Loops<C>>(loops: &L, products: &[&[PointPair<C>]]) -> Result<Vec<Gt<C>>, L::Error> {
+    Ok(loops.engine().pairing.final_exps(&miller_loops(loops, products)?))
 }
 
 /// The exact value of each product, short of the final exponentiation.
-pub fn miller_loops<C: PairingCurve>(engine: &Engine<C>, products: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
-    engine.pairing.miller_loops(&rows(&merge::plain(engine, products)))
+pub fn miller_loops<C: PairingCurve, L: Loops<C>>(
+    loops: &L,
+    products: &[&[PointPair<C>]],
+) -> Result<Vec<Miller<C>>, L::Error> {
+    loops.miller_loops(&rows(&merge::plain(loops.engine(), products)))
 }
 
 /// A form of equation.
@@ -74,49 +97,56 @@ trait Check<C: PairingCurve>: Copy {
     }
 
     /// Whether each holds, with no weights.
-    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool>;
+    fn each<L: Loops<C>>(loops: &L, equations: &[Self]) -> Result<Vec<bool>, L::Error>;
 
     /// For each pool, pairs whose product is that of its members, each raised to its weight.
     fn weighted(engine: &Engine<C>, pools: &[Vec<(Self, u64)>]) -> Vec<Vec<PointPair<C>>>;
 }
 
-fn check_any<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E]) -> Outcome {
-    let width = engine.pairing.width();
+fn check_any<C: PairingCurve, L: Loops<C>, E: Check<C>>(loops: &L, equations: &[E]) -> Result<Outcome, L::Error> {
+    let width = loops.engine().pairing.width();
     if equations.len() <= FEW.min(width) {
-        return Outcome { holds: E::each(engine, equations), second_passes: 0 };
+        return Ok(Outcome { holds: E::each(loops, equations)?, second_passes: 0 });
     }
     let pools = E::deal(equations, (equations.len() / SMALLEST_POOL).clamp(1, width));
-    let passed = check_pools(engine, equations, &pools);
+    let passed = check_pools(loops, equations, &pools)?;
     let failed: Vec<_> = pools.iter().zip(passed).filter_map(|(pool, passed)| (!passed).then_some(pool)).collect();
     let suspects: Vec<_> = failed.iter().copied().flatten().copied().collect();
 
     let mut holds = vec![true; equations.len()];
-    let alone = E::each(engine, &suspects.iter().map(|&suspect| equations[suspect]).collect::<Vec<_>>());
+    let alone = E::each(loops, &suspects.iter().map(|&suspect| equations[suspect]).collect::<Vec<_>>())?;
     for (suspect, holds_alone) in suspects.into_iter().zip(alone) {
         holds[suspect] = holds_alone;
     }
-    Outcome { holds, second_passes: failed.len() as u64 }
+    Ok(Outcome { holds, second_passes: failed.len() as u64 })
 }
 
 /// Whether each pool passes.
-fn check_pools<C: PairingCurve, E: Check<C>>(engine: &Engine<C>, equations: &[E], pools: &[Vec<usize>]) -> Vec<bool> {
+fn check_pools<C: PairingCurve, L: Loops<C>, E: Check<C>>(
+    loops: &L,
+    equations: &[E],
+    pools: &[Vec<usize>],
+) -> Result<Vec<bool>, L::Error> {
     // ChaCha12 seeded by the operating system. The weights are drawn once the equations are fixed
     // and serve no others, so what the time of their multiplications leaks comes too late to help.
     let mut rng = rand::rng();
     let mut weigh = |&member: &usize| (equations[member], rng.random::<NonZeroU64>().get());
     let weighted: Vec<Vec<_>> = pools.iter().map(|pool| pool.iter().map(&mut weigh).collect()).collect();
 
-    let loops = |pools: &[Vec<(E, u64)>]| engine.pairing.miller_loops(&rows(&E::weighted(engine, pools)));
-    let of_each = LazyCell::new(|| loops(&weighted));
+    let engine = loops.engine();
+    let values = |pools: &[Vec<(E, u64)>]| loops.miller_loops(&rows(&E::weighted(engine, pools)));
+    let of_each = if E::collapse(equations) { None } else { Some(values(&weighted)?) };
     // Two ways to the same product.
-    let of_all =
-        if E::collapse(equations) { loops(&[weighted.concat()]) } else { engine.pairing.products(&[&of_each]) };
+    let of_all = match &of_each {
+        Some(of_each) => engine.pairing.products(&[of_each]),
+        None => values(&[weighted.concat()])?,
+    };
     let are_one =
         |values: &[Miller<C>]| Vec::from_iter(engine.pairing.final_exps(values).iter().map(Gt::is_one_vartime));
-    match are_one(&of_all)[0] {
-        false if pools.len() > 1 => are_one(&of_each),
+    Ok(match are_one(&of_all)[0] {
+        false if pools.len() > 1 => are_one(&of_each.map_or_else(|| values(&weighted), Ok)?),
         all_hold => vec![all_hold; pools.len()],
-    }
+    })
 }
 
 impl<C: PairingCurve> Check<C> for &[PointPair<C>] {
@@ -124,8 +154,8 @@ impl<C: PairingCurve> Check<C> for &[PointPair<C>] {
         pools::deal(equations, count)
     }
 
-    fn each(engine: &Engine<C>, equations: &[Self]) -> Vec<bool> {
-        evaluate(engine, equations).iter().map(Gt::is_one_vartime).collect()
+    fn each<L: Loops<C>>(loops: &L, equations: &[Self]) -> Result<Vec<bool>, L::Error> {
+        Ok(evaluate(loops, equations)?.iter().map(Gt::is_one_vartime).collect())
     }
 
     fn weighted(engine: &Engine<C>, pools: &[Vec<(Self, u64)>]) -> Vec<Vec<PointPair<C>>> {

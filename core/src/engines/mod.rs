@@ -43,7 +43,8 @@ pub struct Stats {
     pub cache_misses: u64,
     /// The cache's present size.
     pub cache_bytes: u64,
-    /// Merged checks that failed, so that their items were checked one by one.
+    /// Merged checks that failed, so that their items were checked one by one, and batches that ran
+    /// again because of a point outside G2.
     pub second_passes: u64,
 }
 

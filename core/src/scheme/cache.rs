@@ -69,6 +69,9 @@ pub struct Prepared {
     pub bytes: usize,
 }
 
+/// A decoded public key that is not yet in the cache.
+pub struct Newcomer(Key<StoredBytes>, Entry);
+
 /// A compressed key in G1 is stored inline, as are its coordinates.
 type StoredBytes = SmallVec<[u8; 48]>;
 
@@ -91,15 +94,15 @@ impl KeyCache {
         Self { tables: RwLock::default(), max_bytes, hits: AtomicU64::new(0), misses: AtomicU64::new(0) }
     }
 
-    /// Passes to `decode` the keys that are not here, and keeps the valid ones among them.
+    /// Passes to `decode` the keys that are not here, and hands back the good ones among them for [`Self::admit`].
     pub fn get_or_decode<G: Group>(
         &self,
         encoding: Encoding,
         keys: &[&[u8]],
         decode: impl FnOnce(&[&[u8]]) -> Vec<Result<Affine<G>, PointError>>,
-    ) -> Vec<Result<Affine<G>, PointError>> {
+    ) -> (Vec<Result<Affine<G>, PointError>>, Vec<Newcomer>) {
         if self.max_bytes == 0 {
-            return decode(keys);
+            return (decode(keys), Vec::new());
         }
         let (mut points, mut gaps) = (Vec::with_capacity(keys.len()), Vec::new());
         for run in keys.chunks(LOCKED_RUN) {
@@ -114,17 +117,22 @@ impl KeyCache {
         self.misses.fetch_add(gaps.len() as u64, Ordering::Relaxed);
 
         let decoded = decode(&gaps.iter().map(|&gap| keys[gap]).collect::<Vec<_>>());
-        for (gaps, decoded) in gaps.chunks(LOCKED_RUN).zip(decoded.chunks(LOCKED_RUN)) {
+        let mut newcomers = Vec::with_capacity(gaps.len());
+        for (gap, point) in gaps.into_iter().zip(decoded) {
+            points[gap] = point;
+            newcomers.extend(point.map(|point| Newcomer(Key::of::<G>(encoding, keys[gap].into()), Entry::new(&point))));
+        }
+        (points, newcomers)
+    }
+
+    /// They must be known to be in their subgroup.
+    pub fn admit(&self, newcomers: Vec<Newcomer>) {
+        let mut newcomers = newcomers.into_iter();
+        while newcomers.len() > 0 {
             let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
             let room = self.max_bytes - tables.prepared.bytes;
-            for (&gap, point) in gaps.iter().zip(decoded) {
-                points[gap] = *point;
-                if let Ok(point) = point {
-                    tables.points.insert(Key::of::<G>(encoding, keys[gap].into()), Entry::new(point), room);
-                }
-            }
+            newcomers.by_ref().take(LOCKED_RUN).for_each(|Newcomer(key, entry)| tables.points.insert(key, entry, room));
         }
-        points
     }
 
     pub fn prepared(&self, digest: &Digest) -> Option<Arc<Prepared>> {
@@ -278,8 +286,7 @@ mod tests {
         let group = &*pairingd_scalar::bls12_381().g1;
         let key = |weight| group.weighted_sums_vartime(&[&[Weighted::short(G1::GENERATOR, weight)]])[0];
         let cache = KeyCache::new(2048);
-        let decoder =
-            Decoder { group: &*pairingd_scalar::bls12_381().g1, encoding: Encoding::Zcash, cache: Some(&cache) };
+        let decoder = Decoder::new(group, Encoding::Zcash).cached(&cache);
         for other in 2..100 {
             let keys = [key(1), key(other)];
             let bytes = keys.map(|key| Encoding::Zcash.write(&key));

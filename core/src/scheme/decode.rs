@@ -1,6 +1,8 @@
 //! From callers' bytes to points of the subgroup.
 
-use super::cache::KeyCache;
+use std::cell::RefCell;
+
+use super::cache::{KeyCache, Newcomer};
 use super::stage;
 use crate::answer::ItemError;
 use crate::encoding::{Encoding, Fault, Parsed, PointError, is_ambiguous};
@@ -11,13 +13,40 @@ use pairingd_curves::secret::wipe;
 pub type Decoded<G> = Result<Affine<G>, PointError>;
 
 /// It accepts the identity. Public bytes that repeat are decoded once.
+#[derive(Clone, Copy)]
 pub struct Decoder<'a, G: Group> {
     pub group: &'a dyn GroupEngine<G>,
     pub encoding: Encoding,
-    pub cache: Option<&'a KeyCache>,
+    cache: Option<&'a KeyCache>,
+    doubts: Option<&'a Doubts<G>>,
 }
 
-impl<G: Group> Decoder<'_, G> {
+/// What decoders have passed with no subgroup test. See [`super::presumption`].
+pub struct Doubts<G: Group> {
+    pub(super) points: RefCell<Vec<Affine<G>>>,
+    pub(super) keys: RefCell<Vec<Newcomer>>,
+}
+
+impl<G: Group> Default for Doubts<G> {
+    fn default() -> Self {
+        Self { points: RefCell::default(), keys: RefCell::default() }
+    }
+}
+
+impl<'a, G: Group> Decoder<'a, G> {
+    pub fn new(group: &'a dyn GroupEngine<G>, encoding: Encoding) -> Self {
+        Self { group, encoding, cache: None, doubts: None }
+    }
+
+    pub fn cached(self, cache: &'a KeyCache) -> Self {
+        Self { cache: Some(cache), ..self }
+    }
+
+    /// With `doubts`, it notes each point there in place of testing it for the subgroup.
+    pub fn doubting(self, doubts: Option<&'a Doubts<G>>) -> Self {
+        Self { doubts, ..self }
+    }
+
     pub fn points(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
         let mut points = self.without_hints(inputs);
         self.add_hints(points.iter_mut().zip(inputs.iter().copied()).filter_map(bad).collect());
@@ -36,15 +65,18 @@ impl<G: Group> Decoder<'_, G> {
     /// Compares no point with another, so that the time shows only which are valid. It gives no
     /// hints: a key in the wrong form is still a key, and guessing at the form branches on its bytes.
     pub fn secret_points(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
-        self.validate(inputs, wipe)
+        self.doubting(None).validate(inputs, wipe)
     }
 
     pub fn without_hints(&self, inputs: &[&[u8]]) -> Vec<Decoded<G>> {
         let decode = |inputs: &[&[u8]]| stage::on_distinct(inputs, |inputs| self.validate(inputs, drop));
-        match self.cache {
-            Some(cache) => cache.get_or_decode(self.encoding, inputs, decode),
-            None => decode(inputs),
+        let Some(cache) = self.cache else { return decode(inputs) };
+        let (points, newcomers) = cache.get_or_decode(self.encoding, inputs, decode);
+        match self.doubts {
+            Some(doubts) => doubts.keys.borrow_mut().extend(newcomers),
+            None => cache.admit(newcomers),
         }
+        points
     }
 
     fn validate(&self, inputs: &[&[u8]], discard: fn(Vec<Coordinates<G>>)) -> Vec<Decoded<G>> {
@@ -55,15 +87,22 @@ impl<G: Group> Decoder<'_, G> {
             Err(fault) => Err(Err(fault)),
         };
         let points = stage::on_sound(inputs.iter().map(parse).collect(), |claims| {
-            let settle = |(point, claim): (Result<_, NotMember>, _)| match point? {
+            let unambiguous = |(point, claim): (Result<_, NotMember>, _)| match point? {
                 point if is_ambiguous(claim, &point) => Err(Fault::AmbiguousSign),
                 point => Ok(point),
             };
-            let points = self.group.validate(&claims).into_iter().zip(&claims).map(settle).collect();
+            let points = self.test_or_doubt(&claims).into_iter().zip(&claims).map(unambiguous).collect();
             discard(claims);
             points
         });
         points.into_iter().map(|point| point.unwrap_or_else(|settled| settled).map_err(PointError::from)).collect()
+    }
+
+    fn test_or_doubt(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        let Some(doubts) = self.doubts else { return self.group.validate(claims) };
+        let points = self.group.decompress_unchecked(claims);
+        doubts.points.borrow_mut().extend(points.iter().flatten());
+        points
     }
 
     /// The other readings go through the lanes too, so a hint costs at most four validations.

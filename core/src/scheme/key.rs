@@ -239,8 +239,7 @@ impl<V: Variant<Key: ConstantTime, Signature: ConstantTime>> PublicSide for OnBl
 
     fn group_key(&self, share: &Secret, sharing: &Sharing, pop_dst: Option<&[u8]>) -> Result<Vec<u8>, SetupError> {
         let keys = V::keys(&self.0);
-        let commitments =
-            Commitments::decode(&Decoder { group: keys, encoding: ENCODING, cache: None }, &sharing.commitments)?;
+        let commitments = Commitments::decode(&Decoder::new(keys, ENCODING), &sharing.commitments)?;
         let public_key = ENCODING.write(&commitments.group_key());
         let is_on_polynomial = sharing.index != 0
             && commitments.public_shares(keys, &[sharing.index]) == *keys.mul_secrets(&[(share, V::Key::GENERATOR)]);
@@ -259,8 +258,10 @@ impl<V: Variant> OnBlst<V> {
     }
 
     fn verifies(&self, key: Affine<V::Key>, hash: Affine<V::Signature>, signature: &[u8]) -> bool {
-        let decoder = Decoder { group: V::signatures(&self.0), encoding: ENCODING, cache: None };
-        decoder.points(&[signature])[0]
-            .is_ok_and(|signature| batch::check(&self.0, &[&V::equation(key, hash, signature)]).holds[0])
+        let decoder = Decoder::new(V::signatures(&self.0), ENCODING);
+        decoder.points(&[signature])[0].is_ok_and(|signature| {
+            let Ok(outcome) = batch::check(&self.0, &[&V::equation(key, hash, signature)]);
+            outcome.holds[0]
+        })
     }
 }

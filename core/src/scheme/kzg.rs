@@ -61,7 +61,7 @@ impl<C: PairingCurve> VerifyKzg<C> {
     }
 
     pub fn decode(context: Arc<Context<C>>, encoding: Encoding, tau_g2: &[u8]) -> Result<Self, ItemError> {
-        let decoder = Decoder { group: &*context.engine.g2, encoding, cache: Some(&context.keys) };
+        let decoder = Decoder::new(&*context.engine.g2, encoding).cached(&context.keys);
         let tau = located(decoder.points(&[tau_g2])[0], || "tau_g2".into())?;
         if tau.is_identity_vartime() {
             let message = "it is the identity, with which anyone can open a commitment to any value";
@@ -86,7 +86,7 @@ impl<C: PairingCurve> Scheme for VerifyKzg<C> {
     }
 
     fn answer(&self, items: &[&KzgOpening]) -> Vec<Verdict> {
-        let decoder = Decoder { group: &*self.context.engine.g1, encoding: self.encoding, cache: None };
+        let decoder = Decoder::new(&*self.context.engine.g1, self.encoding);
         let points = decoder.lists(items.iter().map(|item| [&item.commitment[..], &item.proof].into_iter()).collect());
         let openings = items.iter().zip(&points).map(|(item, points)| Opening::<C>::new(item, points)).collect();
         let holds = stage::on_sound(openings, |openings| {
@@ -100,7 +100,8 @@ impl<C: PairingCurve> Scheme for VerifyKzg<C> {
                 ],
                 equals: None,
             });
-            self.context.check_linear(&equations.collect::<Vec<_>>())
+            let Ok(holds) = self.context.check_linear(&self.context.engine, &equations.collect::<Vec<_>>());
+            holds
         });
         holds.into_iter().map(Verdict::of).collect()
     }

@@ -10,6 +10,7 @@ pub mod ibe;
 pub mod key;
 pub mod kzg;
 pub mod pairing;
+mod presumption;
 mod scalar;
 mod stage;
 pub mod threshold;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::answer::{ItemError, Verdict};
-use crate::batch::{self, Equation, Linear, Outcome};
+use crate::batch::{self, Equation, Linear, Loops, Outcome};
 use crate::operation::{Divisible, Partials, Scheme, Shared, times};
 use cache::KeyCache;
 use pairingd_curves::curve::{Gt, Miller, PairingCurve};
@@ -32,24 +33,29 @@ pub struct Context<C: PairingCurve> {
 }
 
 impl<C: PairingCurve> Context<C> {
+    /// For equations whose points have all been tested.
     fn verdicts(&self, equations: Vec<Result<Equation<C>, ItemError>>) -> Vec<Verdict> {
-        let holds = stage::on_sound(equations, |equations| self.counted(batch::check(&self.engine, &rows(&equations))));
-        holds.into_iter().map(Verdict::of).collect()
+        let Ok(verdicts) = self.verdicts_by(&self.engine, equations);
+        verdicts
+    }
+
+    fn verdicts_by<L: Loops<C>>(
+        &self,
+        loops: &L,
+        equations: Vec<Result<Equation<C>, ItemError>>,
+    ) -> Result<Vec<Verdict>, L::Error> {
+        let check = |equations: Vec<_>| batch::check(loops, &rows(&equations)).map(|outcome| self.counted(outcome));
+        Ok(stage::try_on_sound(equations, check)?.into_iter().map(Verdict::of).collect())
     }
 
     /// Whether each equation holds.
-    fn check_linear(&self, equations: &[Linear<C>]) -> Vec<bool> {
-        self.counted(batch::check_linear(&self.engine, equations))
+    fn check_linear<L: Loops<C>>(&self, loops: &L, equations: &[Linear<C>]) -> Result<Vec<bool>, L::Error> {
+        batch::check_linear(loops, equations).map(|outcome| self.counted(outcome))
     }
 
     fn counted(&self, outcome: Outcome) -> Vec<bool> {
         self.second_passes.fetch_add(outcome.second_passes, Ordering::Relaxed);
         outcome.holds
-    }
-
-    /// The share of a long product that some of its pairs make up.
-    fn partial_product(&self, pairs: &Equation<C>) -> Miller<C> {
-        batch::miller_loops(&self.engine, &[pairs]).remove(0)
     }
 
     fn whole_products(&self, partials: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Result<Gt<C>, ItemError>> {

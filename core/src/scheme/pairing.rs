@@ -9,6 +9,7 @@ use ark_ff::Field;
 use bytes::Bytes;
 
 use super::decode::{Decoded, Decoder, located};
+use super::presumption::{Presumption, Refuted};
 use super::{Context, Divisible, Partials, Scheme, Shared, stage, times};
 use crate::answer::{ItemError, Reason, Verdict};
 use crate::batch::{self, Equation};
@@ -43,7 +44,11 @@ pub trait Question<C: PairingCurve>: Send + Sync + Sized + 'static {
     /// The same for an item that came in pieces.
     fn cost_of_conclusion(scheme: &Products<C, Self>) -> Duration;
 
-    fn answer(scheme: &Products<C, Self>, products: Vec<Result<Equation<C>, ItemError>>) -> Vec<Self::Answer>;
+    fn answer(
+        scheme: &Products<C, Self>,
+        presumption: &Presumption<C>,
+        products: Vec<Result<Equation<C>, ItemError>>,
+    ) -> Result<Vec<Self::Answer>, Refuted>;
 
     fn conclude(scheme: &Products<C, Self>, pieces: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Self::Answer>;
 }
@@ -57,7 +62,8 @@ impl<C: PairingCurve, Q: Question<C>> Scheme for Products<C, Q> {
     }
 
     fn answer(&self, items: &[&Vec<Pair>]) -> Vec<Q::Answer> {
-        Q::answer(self, self.decode(&items.iter().map(|pairs| &pairs[..]).collect::<Vec<_>>(), 0))
+        let lists: Vec<_> = items.iter().map(|pairs| &pairs[..]).collect();
+        self.context.presuming(|presumption| Q::answer(self, presumption, self.decode(presumption, &lists, 0)))
     }
 }
 
@@ -77,7 +83,9 @@ impl<C: PairingCurve, Q: Question<C>> Divisible for Products<C, Q> {
     }
 
     fn partial(&self, pairs: &Vec<Pair>, terms: Range<usize>, _: &Shared) -> Result<Miller<C>, ItemError> {
-        Ok(self.context.partial_product(&self.decode(&[&pairs[terms.clone()]], terms.start).remove(0)?))
+        self.context.presuming(|presumption| {
+            presumption.partial_product(self.decode(presumption, &[&pairs[terms.clone()]], terms.start).remove(0))
+        })
     }
 
     fn conclude(&self, _: &[&Vec<Pair>], partials: Vec<Partials<Self>>) -> Vec<Q::Answer> {
@@ -99,8 +107,12 @@ impl<C: PairingCurve> Question<C> for IsOne {
         scheme.context.engine.pairing.costs().product
     }
 
-    fn answer(scheme: &Products<C, Self>, products: Vec<Result<Equation<C>, ItemError>>) -> Vec<Verdict> {
-        scheme.context.verdicts(products)
+    fn answer(
+        scheme: &Products<C, Self>,
+        presumption: &Presumption<C>,
+        products: Vec<Result<Equation<C>, ItemError>>,
+    ) -> Result<Vec<Verdict>, Refuted> {
+        scheme.context.verdicts_by(presumption, products)
     }
 
     fn conclude(scheme: &Products<C, Self>, pieces: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Verdict> {
@@ -124,8 +136,12 @@ impl<C: PairingCurve> Question<C> for Value {
         costs.product + if scheme.differs_from_engine() { 6 * costs.weight } else { Duration::ZERO }
     }
 
-    fn answer(scheme: &Products<C, Self>, products: Vec<Result<Equation<C>, ItemError>>) -> Vec<Self::Answer> {
-        scheme.write(stage::on_sound(products, |products| batch::evaluate(&scheme.context.engine, &rows(&products))))
+    fn answer(
+        scheme: &Products<C, Self>,
+        presumption: &Presumption<C>,
+        products: Vec<Result<Equation<C>, ItemError>>,
+    ) -> Result<Vec<Self::Answer>, Refuted> {
+        Ok(scheme.write(stage::try_on_sound(products, |products| batch::evaluate(presumption, &rows(&products)))?))
     }
 
     fn conclude(scheme: &Products<C, Self>, pieces: Vec<Result<Vec<Miller<C>>, ItemError>>) -> Vec<Self::Answer> {
@@ -164,11 +180,16 @@ impl<C: PairingCurve, Q> Products<C, Q> {
     }
 
     /// `first` is the position in its item of each list's first pair.
-    fn decode(&self, lists: &[&[Pair]], first: usize) -> Vec<Result<Equation<C>, ItemError>> {
+    fn decode(
+        &self,
+        presumption: &Presumption<C>,
+        lists: &[&[Pair]],
+        first: usize,
+    ) -> Vec<Result<Equation<C>, ItemError>> {
         let (engine, encoding) = (&self.context.engine, self.encoding);
         let side = |point: fn(&Pair) -> &[u8]| lists.iter().map(|pairs| pairs.iter().map(point)).collect();
-        let g1 = Decoder { group: &*engine.g1, encoding, cache: None }.lists(side(|pair| &pair.g1));
-        let g2 = Decoder { group: &*engine.g2, encoding, cache: None }.lists(side(|pair| &pair.g2));
+        let g1 = Decoder::new(&*engine.g1, encoding).lists(side(|pair| &pair.g1));
+        let g2 = Decoder::new(&*engine.g2, encoding).doubting(presumption.doubts()).lists(side(|pair| &pair.g2));
         lists.iter().zip(g1).zip(g2).map(|((pairs, g1), g2)| equation(pairs, g1, g2, first)).collect()
     }
 }

@@ -1,14 +1,24 @@
 //! Ways to pass many items through one call of a stage, and to hand each its own results.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::hash::Hash;
 
 /// Runs `stage` on the items that have no error yet. The others keep theirs.
 pub fn on_sound<T, U, E>(items: Vec<Result<T, E>>, stage: impl FnOnce(Vec<T>) -> Vec<U>) -> Vec<Result<U, E>> {
+    let Ok(results) = try_on_sound(items, |sound| Ok::<_, Infallible>(stage(sound)));
+    results
+}
+
+/// The same for a stage that can fail as a whole.
+pub fn try_on_sound<T, U, E, Failure>(
+    items: Vec<Result<T, E>>,
+    stage: impl FnOnce(Vec<T>) -> Result<Vec<U>, Failure>,
+) -> Result<Vec<Result<U, E>>, Failure> {
     let mut sound = Vec::with_capacity(items.len());
     let places: Vec<_> = items.into_iter().map(|item| item.map(|value| sound.push(value))).collect();
-    let mut results = checked(sound.len(), stage(sound));
-    places.into_iter().map(|place| place.map(|()| results.next().expect("the count was checked"))).collect()
+    let mut results = checked(sound.len(), stage(sound)?);
+    Ok(places.into_iter().map(|place| place.map(|()| results.next().expect("the count was checked"))).collect())
 }
 
 /// Runs `stage` on the elements of all the lists.

@@ -6,6 +6,7 @@ use pairingd_core::{Ciphertext, Engines, Plaintext, Reason};
 use crate::support::backends::{LANES, UNCACHED};
 use crate::support::bad_points::{bad_points, torsion_points};
 use crate::support::call::Outcome;
+use crate::support::counts::{BATCH, assert_recorded};
 use crate::support::fullident::{self, IBE_DST};
 use crate::support::point::{Group, Point};
 use crate::support::sampler::Sampler;
@@ -177,4 +178,16 @@ fn unusable_public_parameters_are_refused() {
             assert!(engines.public_parameters(&key, dst, &[key.clone(), bytes]).is_err());
         }
     }
+}
+
+#[test]
+fn a_batch_takes_the_recorded_multiplications() {
+    let mut sampler = Sampler::new(1);
+    let plaintexts =
+        Vec::from_iter((0..BATCH).map(|_| Plaintext { identity: sampler.message(), data: sampler.bytes(32) }));
+    assert_recorded("Encrypt, RAW", BATCH, |engines| {
+        assert!(encrypt(engines, IBE_DST, &plaintexts).iter().all(|outcome| outcome.fault().is_none()));
+    });
+    let (ciphertexts, expected): (Vec<_>, Vec<_>) = (0..BATCH).map(|_| sample(&mut sampler, 32, 1)).unzip();
+    assert_recorded("Decrypt, RAW", BATCH, |_| assert_eq!(decrypt(&ciphertexts), expected));
 }

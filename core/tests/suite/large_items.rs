@@ -74,6 +74,16 @@ fn a_long_product_is_computed_in_pieces() {
 }
 
 #[test]
+fn a_piece_that_holds_the_one_point_outside_g2_refuses_it() {
+    let mut item = large_item(&CheckPairings, 2);
+    let middle = item.len() | 1;
+    let (field, items) = (replace(&CheckPairings, &mut item, middle, outside_subgroup), [item]);
+    let outcomes = CheckPairings.check_with(&UNCACHED, &items, |operation| schedule(operation, &items, 2));
+    assert!(field.ends_with("g2"));
+    assert_eq!(outcomes[0].fault(), Some((Reason::NotInSubgroup, field.as_str())));
+}
+
+#[test]
 fn a_min_pk_aggregate_of_many_messages_is_verified_in_pieces() {
     gives_the_verdicts_of_the_whole(&AggregateVerify(Scheme::new(Group::G1, Variant::Basic)));
 }

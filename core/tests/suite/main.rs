@@ -5,6 +5,7 @@
 mod batches;
 mod cache;
 mod conformance;
+mod counts;
 mod dealer;
 mod encodings;
 mod encryption;
@@ -14,6 +15,7 @@ mod hints;
 mod large_items;
 mod pairings;
 mod points;
+mod presumption;
 mod proofs;
 mod recovery;
 mod scalar_engine;

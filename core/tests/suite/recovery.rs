@@ -6,9 +6,10 @@ use pairingd_core::unstable::Stepwise;
 use pairingd_core::{KeyShares, Reason, Share, SignatureShares, Signed};
 use rand::seq::SliceRandom;
 
-use crate::support::backends::UNCACHED;
+use crate::support::backends::{LANES, UNCACHED};
 use crate::support::bad_points::{bad_points, torsion_points};
 use crate::support::call::{Outcome, Shift};
+use crate::support::counts::assert_recorded;
 use crate::support::dealing::{Item, Polynomial, Recover, Recovered, recovered};
 use crate::support::fullident::IBE_DST;
 use crate::support::point::{Group, Point};
@@ -217,5 +218,15 @@ fn recovery_needs_commitments_in_the_subgroup_and_a_key_that_is_not_the_identity
             let commitments: Vec<_> = points.iter().map(|point| point.compressed()).collect();
             assert!(engines.recover_signatures(&suite, &commitments).is_err());
         }
+    }
+}
+
+#[test]
+fn a_batch_takes_the_recorded_multiplications() {
+    let names = ["RecoverKeys", "RecoverSignatures, MIN_PK", "RecoverSignatures, MIN_SIG, blinded"];
+    for (dealing, name) in Dealing::all(3).iter().zip(names) {
+        let cases =
+            Vec::from_iter((1..=LANES as u64).map(|n| ([n, n + 10, n + 20].map(|i| dealing.good(i)).into(), vec![])));
+        assert_recorded(name, LANES, |_| dealing.check(&cases));
     }
 }

@@ -116,7 +116,7 @@ def _shedding() -> Panels:
         ),
         graph(
             "Second passes",
-            "Batches that were searched for their false items, at up to three times the cost of a clean batch.",
+            "Batches with false items or a point outside G2, at up to three times the cost of a clean batch.",
             "ops",
             {"{{instance}}": rate("pairingd_second_passes_total", REPLICAS, "instance")},
             span=6,

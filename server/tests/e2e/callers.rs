@@ -85,6 +85,19 @@ async fn a_caller_who_keeps_forging_is_isolated() {
 }
 
 #[tokio::test]
+async fn a_caller_who_keeps_sending_bad_points_is_isolated() {
+    let server = Server::dev().await;
+    let mut wire = Wire::connect(&server).await;
+    let bad = compute(vec![PairingProduct { pairs: vec![Pair { g1: vec![0; 3].into(), ..pair(1, 1) }] }]);
+    for (request, isolated) in [(pairings(1), 0.0), (bad, 1.0)] {
+        for _ in 0..10 {
+            wire.call(COMPUTE_PAIRINGS, framed(&request)).await.unwrap();
+        }
+        assert_eq!(server.metric("pairingd_isolated_callers", &[]), isolated);
+    }
+}
+
+#[tokio::test]
 async fn a_caller_who_vanishes_loses_its_work_and_nobody_elses() {
     let server = Server::slow("").await;
     let mut staying = Wire::connect(&server).await;

@@ -1,4 +1,4 @@
-use pairingd_curves::curve::{Coefficients, Gt};
+use pairingd_curves::curve::{Coefficients, Gt, bls12_381::G2};
 use pairingd_curves::engine::{GroupCosts, PairingCosts, PairingEngine};
 use zeroize::Zeroizing;
 
@@ -30,7 +30,10 @@ fn a_fault_in_any_one_lane_of_any_method_is_noticed() {
     assert!(passes_with("none", "none", 0));
     let of_groups = ["no curve check", "no subgroup check", "roots", "sums", "weighted sums", "map", "secrets"];
     let of_pairing = ["loops", "products", "final exps", "all in GT", "none in GT", "powers"];
-    for (part, methods) in [("g1", &of_groups[..]), ("g2", &of_groups), ("pairing", &of_pairing)] {
+    let presuming = [("g2", &["unchecked roots"][..]), ("pairing", &["all members"])];
+    for (part, methods) in
+        [("g1", &of_groups[..]), ("g2", &of_groups), ("pairing", &of_pairing)].into_iter().chain(presuming)
+    {
         for method in methods {
             for lane in 0..LANES {
                 assert!(!passes_with(part, method, lane), "{part}: {method} in lane {lane}");
@@ -83,6 +86,11 @@ impl<G: Group> GroupEngine<G> for Faulty<dyn GroupEngine<G>> {
         self.1.spoil("roots", results, |result| result.iter_mut().for_each(negate))
     }
 
+    fn decompress_unchecked(&self, claims: &[Coordinates<G>]) -> Vec<Result<Affine<G>, NotMember>> {
+        self.1
+            .spoil("unchecked roots", self.0.decompress_unchecked(claims), |result| result.iter_mut().for_each(negate))
+    }
+
     fn sums_vartime(&self, rows: &[&[Affine<G>]]) -> Vec<Affine<G>> {
         self.1.spoil("sums", self.0.sums_vartime(rows), negate)
     }
@@ -106,7 +114,7 @@ impl<G: Group> GroupEngine<G> for Faulty<dyn GroupEngine<G>> {
     }
 }
 
-impl<C: PairingCurve> PairingEngine<C> for Faulty<dyn PairingEngine<C>> {
+impl PairingEngine<Bls12_381> for Faulty<dyn PairingEngine<Bls12_381>> {
     fn costs(&self) -> PairingCosts {
         self.0.costs()
     }
@@ -115,24 +123,37 @@ impl<C: PairingCurve> PairingEngine<C> for Faulty<dyn PairingEngine<C>> {
         LANES
     }
 
-    fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Vec<Miller<C>> {
+    fn miller_loops(&self, rows: &[&[PointPair<Bls12_381>]]) -> Vec<Miller<Bls12_381>> {
         self.1.spoil("loops", self.0.miller_loops(rows), |value| flip_a_bit(&mut value.0))
     }
 
-    fn products(&self, rows: &[&[Miller<C>]]) -> Vec<Miller<C>> {
+    fn miller_loops_and_members(&self, rows: &[&[PointPair<Bls12_381>]]) -> (Vec<Miller<Bls12_381>>, Vec<Affine<G2>>) {
+        let points = Vec::from_iter(rows.concat().iter().map(|pair| pair.g2));
+        let claims = Vec::from_iter(points.iter().map(|point| Coordinates { x: point.x, y: Ordinate::Given(point.y) }));
+        let found = pairingd_scalar::bls12_381().g2.validate(&claims).iter().map(Result::is_ok).collect();
+        let found = self.1.spoil("all members", found, |is_member| *is_member = true);
+        let members = points.into_iter().zip(found).filter_map(|(point, is_member)| is_member.then_some(point));
+        (self.miller_loops(rows), members.collect())
+    }
+
+    fn loops_find_members(&self) -> bool {
+        true
+    }
+
+    fn products(&self, rows: &[&[Miller<Bls12_381>]]) -> Vec<Miller<Bls12_381>> {
         self.1.spoil("products", self.0.products(rows), |value| flip_a_bit(&mut value.0))
     }
 
-    fn final_exps(&self, values: &[Miller<C>]) -> Vec<Gt<C>> {
+    fn final_exps(&self, values: &[Miller<Bls12_381>]) -> Vec<Gt<Bls12_381>> {
         self.1.spoil("final exps", self.0.final_exps(values), |value| *value = value.inverse())
     }
 
-    fn are_in_gt(&self, claims: &[Coefficients<C>]) -> Vec<bool> {
+    fn are_in_gt(&self, claims: &[Coefficients<Bls12_381>]) -> Vec<bool> {
         let results = self.1.spoil("all in GT", self.0.are_in_gt(claims), |is_member| *is_member = true);
         self.1.spoil("none in GT", results, |is_member| *is_member = false)
     }
 
-    fn powers_vartime(&self, rows: &[&[(Gt<C>, Weight)]]) -> Vec<Gt<C>> {
+    fn powers_vartime(&self, rows: &[&[(Gt<Bls12_381>, Weight)]]) -> Vec<Gt<Bls12_381>> {
         self.1.spoil("powers", self.0.powers_vartime(rows), |value| flip_a_bit(&mut value.0))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
-use super::{Bls, Variant, aggregate_key, require_some};
+use super::{Bls, Variant, aggregate_key, decode_key_lists, require_some};
 use crate::answer::ItemError;
 use crate::scheme::decode::{Decoded, located};
 use crate::scheme::{Divisible, Partials, Scheme, Shared, stage, times};
@@ -115,7 +115,7 @@ pub fn sums<G: Group>(group: &dyn GroupEngine<G>, lists: Vec<Result<Vec<Affine<G
 
 /// Each list is part of an item's `field`, from position `first` on.
 pub fn key_sums<V: Variant>(bls: &Bls<V>, lists: &[&[Bytes]], field: &str, first: usize) -> Vec<Sum<V::Key>> {
-    sums(bls.key_group(), bls.decode_key_lists(lists, field, first))
+    sums(bls.key_group(), decode_key_lists(&bls.key_decoder(), lists, field, first))
 }
 
 fn signature_sums<V: Variant>(bls: &Bls<V>, lists: &[&[Bytes]], first: usize) -> Vec<Sum<V::Signature>> {

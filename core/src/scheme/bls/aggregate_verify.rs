@@ -7,9 +7,10 @@ use std::time::Duration;
 use bytes::Bytes;
 
 use super::suite::Defence;
-use super::{Bls, Claim, Keys, Variant, require_some};
+use super::{Bls, Claim, Keys, Variant, decode_key_lists, require_some};
 use crate::answer::{ItemError, Reason, Verdict};
-use crate::scheme::decode::located;
+use crate::scheme::decode::{Decoded, located};
+use crate::scheme::presumption::Presumption;
 use crate::scheme::{Divisible, Partials, Scheme, Shared, stage};
 use pairingd_curves::curve::Miller;
 
@@ -35,14 +36,17 @@ impl<V: Variant> Scheme for AggregateVerify<V> {
     }
 
     fn answer(&self, items: &[&AggregateSignature]) -> Vec<Verdict> {
-        let shaped = items.iter().map(|item| self.check_shape(item).map(|()| &item.public_keys[..]));
-        let keys = stage::on_sound(shaped.collect(), |lists| self.0.decode_key_lists(&lists, "public_keys", 0));
+        let shaped: Vec<_> = items.iter().map(|item| self.check_shape(item).map(|()| &item.public_keys[..])).collect();
         let signatures = self.0.decode_signatures(items.iter().map(|item| &item.signature));
-        let claims = items.iter().zip(keys).zip(signatures).map(|((item, keys), signature)| {
-            let claim = claim(keys??, &item.messages);
-            Ok(Claim { signature: Some(located(signature, || "signature".into())?), ..claim })
-        });
-        self.0.verdicts(claims.collect(), self.0.signing())
+        self.0.context.presuming(|presumption| {
+            let keys = stage::on_sound(shaped.clone(), |lists| self.decode_keys(presumption, &lists, 0));
+            let claims = items
+                .iter()
+                .zip(keys)
+                .zip(&signatures)
+                .map(|((item, keys), &signature)| claim(keys??, &item.messages, Some(signature)));
+            self.0.context.verdicts_by(presumption, self.0.equations(claims.collect(), self.0.signing()))
+        })
     }
 }
 
@@ -72,13 +76,13 @@ impl<V: Variant> Divisible for AggregateVerify<V> {
         if terms.start == 0 {
             self.check_shape(item)?;
         }
-        let keys = self.0.decode_key_lists(&[&item.public_keys[terms.clone()]], "public_keys", terms.start).remove(0);
-        let mut claim = claim(keys?, &item.messages[terms.clone()]);
-        if terms.end == item.messages.len() {
-            let signature = self.0.signature_decoder().points(&[&item.signature]).remove(0);
-            claim.signature = Some(located(signature, || "signature".into())?);
-        }
-        Ok(self.0.context.partial_product(&self.0.equations(&[claim], self.0.signing())[0]))
+        let is_last = terms.end == item.messages.len();
+        let signature = is_last.then(|| self.0.signature_decoder().points(&[&item.signature])[0]);
+        self.0.context.presuming(|presumption| {
+            let keys = self.decode_keys(presumption, &[&item.public_keys[terms.clone()]], terms.start).remove(0);
+            let claim = keys.and_then(|keys| claim(keys, &item.messages[terms.clone()], signature));
+            presumption.partial_product(self.0.equations(vec![claim], self.0.signing()).remove(0))
+        })
     }
 
     fn conclude(&self, _: &[&AggregateSignature], partials: Vec<Partials<Self>>) -> Vec<Verdict> {
@@ -89,6 +93,16 @@ impl<V: Variant> Divisible for AggregateVerify<V> {
 impl<V: Variant> AggregateVerify<V> {
     fn cost_of_term(&self, message_bytes: usize) -> Duration {
         self.0.key_group().costs().validate + self.0.cost_of_message(message_bytes)
+    }
+
+    fn decode_keys(
+        &self,
+        presumption: &Presumption<V::Curve>,
+        lists: &[&[Bytes]],
+        first: usize,
+    ) -> Vec<Result<Keys<V>, ItemError>> {
+        let (doubts, _) = V::split_doubts(presumption.doubts());
+        decode_key_lists(&self.0.key_decoder().doubting(doubts), lists, "public_keys", first)
     }
 
     fn check_shape(&self, item: &AggregateSignature) -> Result<(), ItemError> {
@@ -105,8 +119,15 @@ impl<V: Variant> AggregateVerify<V> {
     }
 }
 
-fn claim<V: Variant>(keys: Keys<V>, messages: &[Bytes]) -> Claim<'_, V> {
-    Claim { signed: keys.into_iter().zip(messages.iter().map(|message| &message[..])).collect(), signature: None }
+fn claim<V: Variant>(
+    keys: Keys<V>,
+    messages: &[Bytes],
+    signature: Option<Decoded<V::Signature>>,
+) -> Result<Claim<'_, V>, ItemError> {
+    Ok(Claim {
+        signed: keys.into_iter().zip(messages.iter().map(|message| &message[..])).collect(),
+        signature: signature.map(|signature| located(signature, || "signature".into())).transpose()?,
+    })
 }
 
 fn require_distinct(messages: &[Bytes]) -> Result<(), ItemError> {

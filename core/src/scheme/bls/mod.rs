@@ -26,7 +26,7 @@ pub use verify::{PossessionProof, SignedMessage, Verify, VerifyPossession};
 use super::decode::{Decoded, Decoder, located};
 use super::hash::{self, Tag};
 use super::{Context, stage, times};
-use crate::answer::{ItemError, Reason, Verdict};
+use crate::answer::{ItemError, Reason};
 use crate::batch::Equation;
 use crate::encoding::Encoding;
 use pairingd_curves::curve::{Affine, Group};
@@ -63,11 +63,11 @@ impl<V: Variant> Bls<V> {
     }
 
     pub(crate) fn key_decoder(&self) -> Decoder<'_, V::Key> {
-        Decoder { group: self.key_group(), encoding: self.suite.encoding, cache: Some(&self.context.keys) }
+        Decoder::new(self.key_group(), self.suite.encoding).cached(&self.context.keys)
     }
 
     pub(super) fn signature_decoder(&self) -> Decoder<'_, V::Signature> {
-        Decoder { group: self.signature_group(), encoding: self.suite.encoding, cache: None }
+        Decoder::new(self.signature_group(), self.suite.encoding)
     }
 
     /// One for each item.
@@ -75,27 +75,21 @@ impl<V: Variant> Bls<V> {
         self.signature_decoder().points(&signatures.map(|signature| &signature[..]).collect::<Vec<_>>())
     }
 
-    /// Each list is part of an item's `field`, from position `first` on. An empty one is refused.
-    fn decode_key_lists(&self, lists: &[&[Bytes]], field: &str, first: usize) -> Vec<Result<Keys<V>, ItemError>> {
-        let lists = lists.iter().map(|keys| keys.iter().map(|key| &key[..])).collect();
-        let validate = |keys: Vec<Decoded<V::Key>>| {
-            require_some(keys.len(), field, "public key")?;
-            let keys = keys.into_iter().zip(first..);
-            keys.map(|(key, position)| public_key(key, || format!("{field}[{position}]"))).collect()
-        };
-        self.key_decoder().lists(lists).into_iter().map(validate).collect()
-    }
-
     pub(super) fn signing(&self) -> Hashing<'_> {
         let key_prefix = self.suite.ciphersuite.defence() == suite::Defence::KeyPrefix;
         Hashing { tag: &self.suite.signature_tag, key_prefix }
     }
 
-    fn verdicts(&self, claims: Vec<Result<Claim<V>, ItemError>>, hashing: Hashing) -> Vec<Verdict> {
-        self.context.verdicts(stage::on_sound(claims, |claims| self.equations(&claims, hashing)))
+    /// The claims with their messages hashed.
+    fn equations(
+        &self,
+        claims: Vec<Result<Claim<V>, ItemError>>,
+        hashing: Hashing,
+    ) -> Vec<Result<Equation<V::Curve>, ItemError>> {
+        stage::on_sound(claims, |claims| self.equations_of_sound(&claims, hashing))
     }
 
-    fn equations(&self, claims: &[Claim<V>], hashing: Hashing) -> Vec<Equation<V::Curve>> {
+    fn equations_of_sound(&self, claims: &[Claim<V>], hashing: Hashing) -> Vec<Equation<V::Curve>> {
         let mut equations = stage::on_lists(claims.iter().map(|claim| &claim.signed), |signed| {
             signed.iter().zip(self.hash(&signed, hashing)).map(|((key, _), hash)| V::pair(*key, hash)).collect()
         });
@@ -146,6 +140,22 @@ impl<V: Variant> Bls<V> {
         let costs = self.key_group().costs();
         times(LOOKUP + costs.add + costs.validate * misses / SAMPLES, keys.len())
     }
+}
+
+/// Each list is part of an item's `field`, from position `first` on. An empty one is refused.
+fn decode_key_lists<G: Group>(
+    decoder: &Decoder<G>,
+    lists: &[&[Bytes]],
+    field: &str,
+    first: usize,
+) -> Vec<Result<Vec<Affine<G>>, ItemError>> {
+    let lists = lists.iter().map(|keys| keys.iter().map(|key| &key[..])).collect();
+    let validate = |keys: Vec<Decoded<G>>| {
+        require_some(keys.len(), field, "public key")?;
+        let keys = keys.into_iter().zip(first..);
+        keys.map(|(key, position)| public_key(key, || format!("{field}[{position}]"))).collect()
+    };
+    decoder.lists(lists).into_iter().map(validate).collect()
 }
 
 /// The draft's KeyValidate.

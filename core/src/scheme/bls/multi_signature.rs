@@ -78,6 +78,6 @@ impl<V: Variant> FastAggregateVerify<V> {
                 signature: Some(located(signature, || "signature".into())?),
             })
         });
-        self.0.verdicts(claims.collect(), self.0.signing())
+        self.0.context.verdicts(self.0.equations(claims.collect(), self.0.signing()))
     }
 }

@@ -3,8 +3,11 @@
 use std::marker::PhantomData;
 
 use crate::batch::Equation;
+use crate::scheme::decode::Doubts;
 use pairingd_curves::curve::{Affine, Group, Hashable, PairingCurve, PointPair};
 use pairingd_curves::engine::{Engine, GroupEngine};
+
+type MaybeDoubts<'a, G> = Option<&'a Doubts<G>>;
 
 pub trait Variant: Send + Sync + 'static {
     type Curve: PairingCurve;
@@ -14,6 +17,11 @@ pub trait Variant: Send + Sync + 'static {
     fn keys(engine: &Engine<Self::Curve>) -> &dyn GroupEngine<Self::Key>;
     fn signatures(engine: &Engine<Self::Curve>) -> &dyn GroupEngine<Self::Signature>;
     fn pair(key: Affine<Self::Key>, signature: Affine<Self::Signature>) -> PointPair<Self::Curve>;
+
+    /// Gives the doubts to whichever of the keys and the signatures are in G2.
+    fn split_doubts(
+        doubts: MaybeDoubts<'_, <Self::Curve as PairingCurve>::G2>,
+    ) -> (MaybeDoubts<'_, Self::Key>, MaybeDoubts<'_, Self::Signature>);
 
     /// The claim that `signature` is the key's secret times `hash`.
     fn equation(
@@ -44,6 +52,10 @@ impl<C: PairingCurve<G2: Hashable>> Variant for MinPk<C> {
     fn pair(g1: Affine<C::G1>, g2: Affine<C::G2>) -> PointPair<C> {
         PointPair { g1, g2 }
     }
+
+    fn split_doubts(doubts: MaybeDoubts<'_, C::G2>) -> (MaybeDoubts<'_, C::G1>, MaybeDoubts<'_, C::G2>) {
+        (None, doubts)
+    }
 }
 
 impl<C: PairingCurve<G1: Hashable>> Variant for MinSig<C> {
@@ -61,5 +73,9 @@ impl<C: PairingCurve<G1: Hashable>> Variant for MinSig<C> {
 
     fn pair(g2: Affine<C::G2>, g1: Affine<C::G1>) -> PointPair<C> {
         PointPair { g1, g2 }
+    }
+
+    fn split_doubts(doubts: MaybeDoubts<'_, C::G2>) -> (MaybeDoubts<'_, C::G2>, MaybeDoubts<'_, C::G1>) {
+        (doubts, None)
     }
 }

@@ -6,6 +6,7 @@ use bytes::Bytes;
 
 use super::{Bls, Claim, Hashing, Variant, public_key};
 use crate::answer::Verdict;
+use crate::batch;
 use crate::scheme::Scheme;
 use crate::scheme::decode::located;
 
@@ -68,14 +69,19 @@ fn cost<V: Variant>(bls: &Bls<V>, message_bytes: usize) -> Duration {
 
 /// Each item is a key, a message and a signature.
 fn verify<V: Variant>(bls: &Bls<V>, items: &[[&[u8]; 3]], signature_field: &str, hashing: Hashing) -> Vec<Verdict> {
-    let keys = bls.key_decoder().points(&items.iter().map(|&[key, _, _]| key).collect::<Vec<_>>());
-    let signatures =
-        bls.signature_decoder().points(&items.iter().map(|&[_, _, signature]| signature).collect::<Vec<_>>());
-    let claims = items.iter().zip(keys).zip(signatures).map(|((&[_, message, _], key), signature)| {
-        Ok(Claim {
-            signed: vec![(public_key(key, || "public_key".into())?, message)],
-            signature: Some(located(signature, || signature_field.into())?),
-        })
-    });
-    bls.verdicts(claims.collect(), hashing)
+    let [keys, signatures] = [0, 2].map(|field| Vec::from_iter(items.iter().map(|item| item[field])));
+    bls.context.presuming(|presumption| {
+        let (key_doubts, signature_doubts) = V::split_doubts(presumption.doubts());
+        // A batch adds its signatures up, so that no loop would walk them.
+        let signature_doubts = signature_doubts.filter(|_| items.len() <= batch::FEW);
+        let keys = bls.key_decoder().doubting(key_doubts).points(&keys);
+        let signatures = bls.signature_decoder().doubting(signature_doubts).points(&signatures);
+        let claims = items.iter().zip(keys).zip(signatures).map(|((&[_, message, _], key), signature)| {
+            Ok(Claim {
+                signed: vec![(public_key(key, || "public_key".into())?, message)],
+                signature: Some(located(signature, || signature_field.into())?),
+            })
+        });
+        bls.context.verdicts_by(presumption, bls.equations(claims.collect(), hashing))
+    })
 }

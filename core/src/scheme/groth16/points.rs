@@ -4,7 +4,7 @@ use bytes::Bytes;
 
 use super::Groth16Format;
 use crate::answer::ItemError;
-use crate::scheme::decode::{Decoded, Decoder};
+use crate::scheme::decode::{Decoded, Decoder, Doubts};
 use crate::scheme::stage;
 use pairingd_curves::curve::{Affine, Group};
 use pairingd_curves::engine::GroupEngine;
@@ -18,7 +18,12 @@ pub struct Points<'a, G: Group> {
 
 impl<'a, G: Group> Points<'a, G> {
     pub fn new(group: &'a dyn GroupEngine<G>, format: Groth16Format, field: &'static str) -> Self {
-        Self { decoder: Decoder { group, encoding: format.encoding(), cache: None }, format, field }
+        Self { decoder: Decoder::new(group, format.encoding()), format, field }
+    }
+
+    /// See [`Decoder::doubting`].
+    pub fn doubting(self, doubts: Option<&'a Doubts<G>>) -> Self {
+        Self { decoder: self.decoder.doubting(doubts), ..self }
     }
 
     pub fn list(&self, list: &[Bytes], name: impl Fn(usize) -> String) -> Result<Vec<Affine<G>>, ItemError> {
@@ -51,7 +56,7 @@ impl<'a, G: Group> Points<'a, G> {
         }
         let (mut swapped, coordinate) = (bytes.to_vec(), bytes.len() / 2);
         swapped.chunks_mut(coordinate).for_each(|halves| halves.rotate_left(coordinate / 2));
-        match self.decoder.without_hints(&[&swapped])[0] {
+        match self.decoder.doubting(None).without_hints(&[&swapped])[0] {
             Ok(_) => {
                 "; it is one if the halves of each coordinate are swapped: snarkjs's files have c0 first, \
                       and its Solidity call data c1"

@@ -6,12 +6,15 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytes::Bytes;
+
 use super::file::{PROOF, ProofFile, READING};
 use super::key::PreparedKey;
 use super::points::Points;
 use super::{CommitmentHash, Groth16Proof, commitment};
 use crate::answer::{ItemError, Verdict};
 use crate::batch::{Linear, Term};
+use crate::scheme::presumption::{Presumption, Refuted};
 use crate::scheme::{Context, Divisible, Partials, Scheme, Shared, scalar, stage, times};
 use pairingd_curves::curve::{Affine, PairingCurve};
 use pairingd_curves::engine::{Weight, Weighted};
@@ -37,8 +40,11 @@ struct Proof<C: PairingCurve> {
     statement: Statement<C>,
     /// As in [`ProofFile::g1`].
     g1: Vec<Affine<C::G1>>,
-    b: Affine<C::G2>,
+    b: Bytes,
 }
+
+/// A proof, and its point B decoded.
+type WithB<'a, C> = (&'a Proof<C>, Affine<<C as PairingCurve>::G2>);
 
 impl<C: PairingCurve> Scheme for VerifyGroth16<C> {
     type Item = Groth16Proof;
@@ -93,8 +99,13 @@ impl<C: PairingCurve> Divisible for VerifyGroth16<C> {
 
     fn conclude(&self, items: &[&Groth16Proof], partials: Vec<Partials<Self>>) -> Vec<Verdict> {
         let read = items.iter().zip(partials).map(|(item, sums)| self.read(item, sums?)).collect();
-        let proofs = stage::on_sound(read, |read| self.decode(read)).into_iter().map(Result::flatten).collect();
-        stage::on_sound(proofs, |proofs| self.check(&proofs)).into_iter().map(Verdict::of).collect()
+        let proofs = stage::on_sound(read, |read| self.decode_g1(read)).into_iter().map(Result::flatten).collect();
+        let holds = stage::on_sound(proofs, |proofs| {
+            self.context.presuming(|presumption| {
+                stage::try_on_sound(self.decode_b(presumption, &proofs), |proofs| self.check(presumption, &proofs))
+            })
+        });
+        holds.into_iter().map(Result::flatten).map(Verdict::of).collect()
     }
 }
 
@@ -105,7 +116,7 @@ impl<C: PairingCurve> VerifyGroth16<C> {
         Ok((file, Statement { inputs: inputs.collect(), sums }))
     }
 
-    fn decode(&self, read: Vec<(ProofFile, Statement<C>)>) -> Vec<Result<Proof<C>, ItemError>> {
+    fn decode_g1(&self, read: Vec<(ProofFile, Statement<C>)>) -> Vec<Result<Proof<C>, ItemError>> {
         let (engine, key) = (&self.context.engine, &*self.key);
         let name = |position: usize| match position {
             0 => "point A".into(),
@@ -113,12 +124,10 @@ impl<C: PairingCurve> VerifyGroth16<C> {
             _ if position < 2 + key.commitments.len() => format!("commitment {}", position - 2),
             _ => "the proof of knowledge".into(),
         };
-        let (g1, g2): (Vec<_>, Vec<_>) =
-            read.iter().map(|(file, _)| (&file.g1[..], std::slice::from_ref(&file.b))).unzip();
+        let g1: Vec<_> = read.iter().map(|(file, _)| &file.g1[..]).collect();
         let g1 = Points::new(&*engine.g1, key.reader.format, PROOF).lists(&g1, name);
-        let g2 = Points::new(&*engine.g2, key.reader.format, PROOF).lists(&g2, |_| "point B".into());
-        let proofs = read.into_iter().zip(g1).zip(g2).map(|(((_, statement), g1), g2)| {
-            let mut proof = Proof { statement, g1: g1?, b: g2?[0] };
+        let proofs = read.into_iter().zip(g1).map(|((file, statement), g1)| {
+            let mut proof = Proof { statement, g1: g1?, b: file.b };
             if let Some(hash) = self.hash {
                 commitment::derive_inputs(hash, &key.commitments, &proof.g1[2..], &mut proof.statement.inputs);
             }
@@ -127,21 +136,32 @@ impl<C: PairingCurve> VerifyGroth16<C> {
         proofs.collect()
     }
 
+    fn decode_b<'a>(
+        &self,
+        presumption: &Presumption<C>,
+        proofs: &'a [Proof<C>],
+    ) -> Vec<Result<WithB<'a, C>, ItemError>> {
+        let points =
+            Points::new(&*self.context.engine.g2, self.key.reader.format, PROOF).doubting(presumption.doubts());
+        let lists: Vec<_> = proofs.iter().map(|proof| std::slice::from_ref(&proof.b)).collect();
+        proofs.iter().zip(points.lists(&lists, |_| "point B".into())).map(|(proof, b)| Ok((proof, b?[0]))).collect()
+    }
+
     /// A proof of knowledge is an equation of its own: under one weight, its error could cancel the
     /// proof's.
-    fn check(&self, proofs: &[Proof<C>]) -> Vec<bool> {
+    fn check(&self, presumption: &Presumption<C>, proofs: &[WithB<C>]) -> Result<Vec<bool>, Refuted> {
         let (keys, public) = (&self.key.commitments, self.key.reader.inputs);
         let mut equations: Vec<_> = proofs.iter().map(|proof| self.equation(proof)).collect();
         if !keys.is_empty() {
-            equations.extend(proofs.iter().map(|Proof { statement, g1, .. }| {
+            equations.extend(proofs.iter().map(|(Proof { statement, g1, .. }, _)| {
                 commitment::knowledge(keys, &g1[2..], &statement.inputs[public..], &g1[2 + keys.len()])
             }));
         }
-        let holds = self.context.check_linear(&equations);
-        (0..proofs.len()).map(|proof| holds[proof..].iter().step_by(proofs.len()).all(|&holds| holds)).collect()
+        let holds = self.context.check_linear(presumption, &equations)?;
+        Ok((0..proofs.len()).map(|proof| holds[proof..].iter().step_by(proofs.len()).all(|&holds| holds)).collect())
     }
 
-    fn equation<'a>(&'a self, Proof { statement, g1, b }: &'a Proof<C>) -> Linear<'a, C> {
+    fn equation<'a>(&'a self, (Proof { statement, g1, .. }, b): &'a WithB<C>) -> Linear<'a, C> {
         let PreparedKey { alpha_beta, minus_gamma, minus_delta, ic, commitments, reader, .. } = &*self.key;
         let summands = ic[..1].iter().chain(&statement.sums).chain(&g1[2..][..commitments.len()]);
         let inputs =

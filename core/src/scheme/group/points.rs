@@ -53,7 +53,7 @@ impl<C: PairingCurve, G: Group> Additive for Points<C, G> {
         let locate = |points: Vec<Decoded<G>>| {
             points.into_iter().enumerate().map(|(position, point)| located(point, || field(position))).collect()
         };
-        Decoder { group: self.engine(), encoding, cache: None }.lists(lists).into_iter().map(locate).collect()
+        Decoder::new(self.engine(), encoding).lists(lists).into_iter().map(locate).collect()
     }
 
     fn write(encoding: Encoding, point: &Affine<G>, uncompressed: bool) -> Vec<u8> {

@@ -112,9 +112,9 @@ impl Scheme for Decrypt {
         wiping_stack(|| {
             let engine = &self.0.engine;
             let keys: Vec<_> = items.iter().map(|item| &item.identity_key[..]).collect();
-            let keys = Decoder { group: &*engine.g1, encoding: ENCODING, cache: None }.secret_points(&keys);
+            let keys = Decoder::new(&*engine.g1, ENCODING).secret_points(&keys);
             let u: Vec<_> = items.iter().map(|item| item.data.get(..U_BYTES).unwrap_or_default()).collect();
-            let u = Decoder { group: &*engine.g2, encoding: ENCODING, cache: None }.without_hints(&u);
+            let u = Decoder::new(&*engine.g2, ENCODING).without_hints(&u);
             let sealed = (0..items.len()).map(|i| Sealed::new(&keys[i], u[i], &items[i].data));
             let plaintexts = stage::on_sound(sealed.collect(), |sealed| self.open(&sealed));
             wipe(keys);

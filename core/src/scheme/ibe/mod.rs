@@ -50,7 +50,7 @@ impl PublicParameters {
         if dst.is_empty() {
             return Err(ItemError::new(Reason::Empty, "dst", "the tag for hashing identities must not be empty").into());
         }
-        let decoder = Decoder { group: &*context.engine.g2, encoding: ENCODING, cache: Some(&context.keys) };
+        let decoder = Decoder::new(&*context.engine.g2, ENCODING).cached(&context.keys);
         let master = public_key(decoder.points(&[master])[0], || "master_public_key".into())?;
         let commitments = (!commitments.is_empty()).then(|| Commitments::decode(&decoder, commitments)).transpose()?;
         if commitments.as_ref().is_some_and(|commitments| commitments.group_key() != master) {

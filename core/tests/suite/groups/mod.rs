@@ -2,5 +2,6 @@
 
 mod combinations;
 mod conversions;
+mod counts;
 mod hashing;
 mod reference;

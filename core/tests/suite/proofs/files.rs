@@ -112,6 +112,21 @@ fn a_point_outside_its_subgroup_is_refused_wherever_it_stands_in_a_file() {
     }
 }
 
+/// Among enough others to be weighted, and with no other bad point to have the batch tested again.
+#[test]
+fn the_one_b_outside_its_subgroup_is_refused_among_good_proofs() {
+    let stray = (1..).find_map(|x| ark_bn254::G2Affine::get_point_from_x_unchecked(x.into(), true)).unwrap();
+    let (form, setup) = (Form::Arkworks, Setup::<Bn254>::new(1));
+    let mut items = Vec::from_iter((0..4).map(|seed| setup.prove(seed).item(form)));
+    // A and C take 32 bytes each, and B the 64 between them.
+    items[0].proof = [&items[0].proof[..32], &form.point(&stray), &items[0].proof[96..]].concat().into();
+    for engines in UNCACHED.iter() {
+        let found = verdicts(engines, &setup.key(form), &items);
+        assert_malformed(&found[0], Reason::NotInSubgroup, "proof", "point B");
+        assert_eq!(found[1..], vec![Verdict::Valid; 3]);
+    }
+}
+
 #[test]
 fn a_file_in_the_wrong_place_or_of_the_wrong_kind_is_recognized() {
     for form in Form::ALL {

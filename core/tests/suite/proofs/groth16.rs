@@ -10,6 +10,7 @@ use super::trapdoor::*;
 use super::write::{Form, big_endian};
 use super::{any_engines, assert_all_valid_when_merged, assert_malformed, verdicts};
 use crate::support::backends::{LANES, UNCACHED, native};
+use crate::support::counts::{BATCH, assert_recorded, emulated};
 use crate::support::schedule::schedule;
 
 #[test]
@@ -213,4 +214,12 @@ fn a_proof_with_very_many_inputs_is_cut_into_pieces_that_give_the_same_answers()
             assert_malformed(&found[3], Reason::CountMismatch, "public_inputs", "is 0");
         }
     }
+}
+
+#[test]
+fn a_batch_takes_the_recorded_multiplications() {
+    let setup = Setup::<Bn254>::new(2);
+    let items: Vec<_> = (0..BATCH as u64).map(|seed| setup.prove(seed).item(Form::Gnark)).collect();
+    let verifier = emulated().verify_groth16(&setup.key(Form::Gnark)).unwrap();
+    assert_recorded("VerifyGroth16, BN254", BATCH, |_| assert_eq!(verifier.answer(items), vec![Valid; BATCH]));
 }

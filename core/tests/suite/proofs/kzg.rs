@@ -9,6 +9,7 @@ use super::trapdoor::*;
 use super::write::{Form, big_endian};
 use super::{any_engines, assert_all_valid_when_merged, assert_malformed};
 use crate::support::backends::{LANES, UNCACHED, native};
+use crate::support::counts::{BATCH, assert_recorded};
 
 const TAU: u64 = 1009;
 
@@ -107,4 +108,12 @@ fn a_setup_whose_secret_is_plain_to_see_is_refused() {
     assert!(refusal(Curve::Bls12_381, Encoding::Gnark, 2).to_string().starts_with("tau_g2: not a BLS12-381 G2 point"));
     assert!(matches!(refusal(Curve::Bn254, Encoding::Zcash, 2), SetupError::NoSuchEncoding { .. }));
     assert_eq!(refusal(Curve::Fp254Bnb, Encoding::Mcl, 2), SetupError::NoProofsOnCurve(Curve::Fp254Bnb));
+}
+
+#[test]
+fn a_batch_takes_the_recorded_multiplications() {
+    let items: Vec<_> = (0..BATCH as u64).map(|seed| opening::<Bls12_381>(Form::Gnark, claim(1000 * seed))).collect();
+    assert_recorded("VerifyKzg", BATCH, |engines| {
+        assert_eq!(verdicts::<Bls12_381>(engines, Form::Gnark, &items), vec![Valid; BATCH]);
+    });
 }

@@ -4,6 +4,7 @@ pub mod backends;
 pub mod bad_points;
 pub mod bls;
 pub mod call;
+pub mod counts;
 pub mod dealing;
 pub mod fp254bnb;
 pub mod fullident;

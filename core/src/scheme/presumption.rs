@@ -1,0 +1,92 @@
+//! G2's subgroup test, taken from the Miller loops: a loop walks the very multiple of Q that the test needs.
+//!
+//! The work first runs with its points of G2 presumed to be members. Its first Miller loops confirm
+//! those that they walk, and the others are tested in the usual way. Only then does it go on, and
+//! it has done just what it would have done with tested points. If one is outside the subgroup, all
+//! of it is dropped, and it runs again with nothing presumed.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering;
+
+use super::decode::Doubts;
+use super::{Context, stage};
+use crate::answer::ItemError;
+use crate::batch::{self, Equation, Loops};
+use pairingd_curves::curve::{Affine, Coordinates, Miller, Ordinate, PairingCurve, PointPair};
+use pairingd_curves::engine::{Engine, rows};
+
+pub struct Presumption<'a, C: PairingCurve> {
+    engine: &'a Engine<C>,
+    doubts: Option<&'a Doubts<C::G2>>,
+}
+
+/// A presumed member is outside the subgroup.
+#[derive(Debug)]
+pub struct Refuted;
+
+impl<C: PairingCurve> Context<C> {
+    /// No result leaves here, and no key enters the cache, while a point is in doubt.
+    pub(super) fn presuming<R>(&self, work: impl Fn(&Presumption<C>) -> Result<R, Refuted>) -> R {
+        let engine = &self.engine;
+        if engine.pairing.loops_find_members() {
+            let doubts = Doubts::default();
+            let presumption = Presumption { engine, doubts: Some(&doubts) };
+            if let Ok(result) = work(&presumption)
+                && let Ok(()) = presumption.settle()
+            {
+                self.keys.admit(doubts.keys.take());
+                return result;
+            }
+            self.second_passes.fetch_add(1, Ordering::Relaxed);
+        }
+        work(&Presumption { engine, doubts: None }).expect("nothing was presumed")
+    }
+}
+
+impl<C: PairingCurve> Presumption<'_, C> {
+    /// For the decoders of points that are likely to enter a Miller loop as they are.
+    pub fn doubts(&self) -> Option<&Doubts<C::G2>> {
+        self.doubts
+    }
+
+    /// The share of a long product that some of its pairs make up.
+    pub fn partial_product(
+        &self,
+        pairs: Result<Equation<C>, ItemError>,
+    ) -> Result<Result<Miller<C>, ItemError>, Refuted> {
+        Ok(stage::try_on_sound(vec![pairs], |pairs| batch::miller_loops(self, &rows(&pairs)))?.remove(0))
+    }
+
+    /// Tests the points that are still in doubt. They stay so unless all of them pass.
+    fn settle(&self) -> Result<(), Refuted> {
+        let Some(doubts) = self.doubts else { return Ok(()) };
+        let claim = |&Affine { x, y }: &Affine<C::G2>| Coordinates { x, y: Ordinate::Given(y) };
+        let claims: Vec<_> = doubts.points.borrow().iter().map(claim).collect();
+        if self.engine.g2.validate(&claims).iter().any(Result::is_err) {
+            return Err(Refuted);
+        }
+        doubts.points.take();
+        Ok(())
+    }
+}
+
+impl<C: PairingCurve> Loops<C> for Presumption<'_, C> {
+    type Error = Refuted;
+
+    fn engine(&self) -> &Engine<C> {
+        self.engine
+    }
+
+    fn miller_loops(&self, rows: &[&[PointPair<C>]]) -> Result<Vec<Miller<C>>, Refuted> {
+        let Some(doubts) = self.doubts.filter(|doubts| !doubts.points.borrow().is_empty()) else {
+            return Ok(self.engine.pairing.miller_loops(rows));
+        };
+        let (values, members) = self.engine.pairing.miller_loops_and_members(rows);
+        let members: HashSet<_, foldhash::fast::RandomState> = members.iter().collect();
+        doubts.points.borrow_mut().retain(|point| !members.contains(point));
+        self.settle().map(|()| values)
+    }
+}
