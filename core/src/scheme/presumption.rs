@@ -28,7 +28,7 @@ pub struct Presumption<'a, C: PairingCurve> {
 pub struct Refuted;
 
 impl<C: PairingCurve> Context<C> {
-    /// No result leaves here, and no key enters the cache, while a point is in doubt.
+    /// No result leaves here, and no presumed key enters the cache, while a point is in doubt.
     pub(super) fn presuming<R>(&self, work: impl Fn(&Presumption<C>) -> Result<R, Refuted>) -> R {
         let engine = &self.engine;
         if engine.pairing.loops_find_members() {

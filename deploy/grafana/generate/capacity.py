@@ -116,7 +116,7 @@ def _shedding() -> Panels:
         ),
         graph(
             "Second passes",
-            "Batches with false items or a point outside G2, at up to three times the cost of a clean batch.",
+            "Batches with false items (up to three times the cost of a clean one) or a point outside G2 (twice).",
             "ops",
             {"{{instance}}": rate("pairingd_second_passes_total", REPLICAS, "instance")},
             span=6,
