@@ -80,6 +80,17 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
         })
     }
 
+    /// The same for a value of at most 2p with no negative limb, which needs only its carries.
+    #[inline(always)]
+    pub(super) fn digits_of_positive(self) -> Digits<L, P> {
+        inline_if_it_fits!({
+            let mut limbs = self.carried_through().0;
+            unroll!(i < P::N - 1 => limbs[i] = limbs[i].bounded(0..=i64::MAX));
+            limbs[P::N - 1] = limbs[P::N - 1].bounded(0..=2 * P::M.top);
+            Digits(limbs)
+        })
+    }
+
     /// Adds each limb's excess to the next, from the bottom up, and leaves it in place as well.
     #[inline(always)]
     fn carried_through(mut self) -> Self {
@@ -117,9 +128,10 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
     /// The element itself, not its Montgomery form: an integer below p, with limbs of 52 bits.
     #[inline(always)]
     pub(super) fn canonical(self) -> P::Limbs<L> {
-        // For 0 ≤ x < R the reduction (x + qp)/R, with q < R, lies in 0..=p.
-        let reduced = Wide::from(Self(self.digits().0).without_excess()).reduce();
-        let mut limbs = reduced.carried_through().without_excess().0;
+        // For 0 ≤ x < R the reduction (x + qp)/R, with q < R, lies in 0..=p. Folding could pass p.
+        let mut x = Wide::from(self.digits().value());
+        unroll!(i < P::N => x.clear_limb(i));
+        let mut limbs = x.high.carried_through().without_excess().0;
         let mut is_p = L::mask([true; WIDTH]);
         unroll!(i < P::N => is_p = is_p & limbs[i].equals(L::splat(P::M.p[i])));
         unroll!(i < P::N => limbs[i] = L::select(is_p, L::splat(0), limbs[i]));
@@ -134,6 +146,11 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
 }
 
 impl<L: Lanes, P: Prime> Digits<L, P> {
+    #[inline(always)]
+    pub(super) fn value(self) -> Fp<L, P> {
+        Fp(self.0).without_excess()
+    }
+
     #[inline(always)]
     pub fn mul(&self, other: &Self) -> Wide<L, P> {
         self.mul_add(other, &Wide::zero())
@@ -202,11 +219,12 @@ impl<L: Lanes, P: Prime> Wide<L, P> {
         Self::from(Fp::empty())
     }
 
-    /// For the value T, one between T/R and T/R + p, by 2N² multiplications. Nothing is carried.
+    /// For the value T, one between T/R and T/R + (1 + N/2⁵²)p, by 2N² multiplications.
+    /// Nothing is carried.
     #[inline(always)]
     pub fn reduce(mut self) -> Fp<L, P> {
         inline_if_it_fits!({
-            unroll!(i < P::N => self.clear_limb(i));
+            unroll!(i < P::N => self.remove_limb(i));
             self.high
         })
     }
@@ -216,11 +234,28 @@ impl<L: Lanes, P: Prime> Wide<L, P> {
     pub fn reduce_both(mut self, mut other: Self) -> (Fp<L, P>, Fp<L, P>) {
         inline_if_it_fits!({
             unroll!(i < P::N => {
-                self.clear_limb(i);
-                other.clear_limb(i);
+                self.remove_limb(i);
+                other.remove_limb(i);
             });
             (self.high, other.high)
         })
+    }
+
+    /// A fold adds up to 2⁵² p where it lands, and clearing the last two limbs divides that by 2¹⁰⁴.
+    /// A long modulus is not folded: one step's products are enough to hide the wait for the next q.
+    #[inline(always)]
+    fn remove_limb(&mut self, i: usize) {
+        if P::N <= WIDTH && i < P::N - 2 { self.fold_limb(i, P::N - 2) } else { self.clear_limb(i) }
+    }
+
+    /// Moves limb `i` up k places, as its product with 2^(−52 k) mod p. That takes as many
+    /// multiplications as clearing it, but the next limb waits for none of them.
+    #[inline(always)]
+    fn fold_limb(&mut self, i: usize, onto: usize) {
+        let (limb, factor) = (self.low.0[i], &P::M.inverse_powers[onto - i]);
+        self.low.0[i + 1] = self.low.0[i + 1].add(limb.shift_right(LIMB_BITS));
+        unroll!(j < P::N => self.add_lo(onto + j, limb, L::splat(factor[j])));
+        unroll!(j < P::N => self.add_hi(onto + j, limb, L::splat(factor[j])));
     }
 
     /// Adds the multiple qp that clears limb `i`. That limb plus the low half of q p₀ is the next

@@ -22,6 +22,8 @@ pub struct Modulus {
     pub top: i64,
     /// −1/p mod 2⁵².
     pub minus_inverse: i64,
+    /// 2^(−52 k) mod p, for each k below N.
+    pub inverse_powers: [Constant; MOST_LIMBS],
     /// R mod p, which stands for one.
     pub r: Constant,
     /// R² mod p.
@@ -60,7 +62,13 @@ impl Modulus {
         let r = shift_left(one, bits, &p);
         let spare_bits = (LIMB_BITS - 1 - top.ilog2()) as usize;
         let bias = if spare_bits >= ROOMY_SPARE_BITS { Some(shift_left(p, BIAS_BITS, &NO_MODULUS)) } else { None };
-        Self { p, top, minus_inverse: inverse.wrapping_neg() & LIMB_MAX, r, r_squared: shift_left(r, bits, &p), bias }
+        let minus_inverse = inverse.wrapping_neg() & LIMB_MAX;
+        let (mut inverse_powers, mut k) = ([one; MOST_LIMBS], 1);
+        while k < limbs {
+            inverse_powers[k] = drop_limb(inverse_powers[k - 1], &p, minus_inverse);
+            k += 1;
+        }
+        Self { p, top, minus_inverse, inverse_powers, r, r_squared: shift_left(r, bits, &p), bias }
     }
 }
 
@@ -98,5 +106,18 @@ const fn shift_left(mut x: Constant, mut bits: usize, p: &Constant) -> Constant 
         }
         (x, bits) = (if borrow == 0 { less_p } else { x }, bits - 1);
     }
+    x
+}
+
+/// x/2⁵² mod p, for x < p.
+const fn drop_limb(mut x: Constant, p: &Constant, minus_inverse: i64) -> Constant {
+    let q = (x[0].wrapping_mul(minus_inverse) & LIMB_MAX) as i128;
+    let (mut sum, mut i) = (x[0] as i128 + q * p[0] as i128, 1);
+    while i < MOST_LIMBS {
+        sum = (sum >> LIMB_BITS) + x[i] as i128 + q * p[i] as i128;
+        x[i - 1] = sum as i64 & LIMB_MAX;
+        i += 1;
+    }
+    x[MOST_LIMBS - 1] = (sum >> LIMB_BITS) as i64;
     x
 }

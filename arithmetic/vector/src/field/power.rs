@@ -1,60 +1,72 @@
 //! Powers in Fp. The exponents are constants of the curve, so branching on them leaks nothing.
 
 use super::Field;
-use super::limbs::{Fp, Wide};
+use super::limbs::{Digits, Fp, Wide};
 use crate::lanes::{Lanes, kernel};
 use pairingd_curves::curve::field::Prime;
 
 const WINDOW: usize = 5;
 
+/// Vectors that are raised side by side, since one chain of products waits on the multiplier's latency.
+const CHAINS: usize = 4;
+
 impl<L: Lanes, P: Prime> Fp<L, P> {
-    /// Two vectors at a time, since one chain of products waits on the multiplier's latency.
     /// The exponent's least significant word comes first.
     pub(super) fn raise_each(values: &mut [Self], exponent: &[u64]) {
-        let (twos, last) = values.as_chunks_mut::<2>();
-        for two in twos {
-            *two = sliding_window(
-                two,
-                exponent,
-                |a| Self::set_both(a, &a[0].square_wide(), &a[1].square_wide()),
-                |a, b| Self::set_both(a, &a[0].mul_wide(&b[0]), &a[1].mul_wide(&b[1])),
-            );
+        for values in values.chunks_mut(CHAINS) {
+            let bases: Vec<_> = values.iter().map(|value| kernel!(value.digits())).collect();
+            let mut products = vec![kernel!(Wide::zero()); bases.len()];
+            let powers = sliding_window(bases, exponent, |powers, factors| {
+                for (i, (product, power)) in products.iter_mut().zip(&*powers).enumerate() {
+                    match factors.map(|factors| &factors[i]) {
+                        Some(factor) => kernel!(*product = power.mul(factor)),
+                        None => kernel!(*product = power.square()),
+                    }
+                }
+                reduce_each(powers, &products);
+            });
+            for (value, power) in values.iter_mut().zip(&powers) {
+                kernel!(*value = power.value().normal());
+            }
         }
-        for value in last {
-            *value = sliding_window(value, exponent, |a| a.set(&a.square_wide()), |a, b| a.set(&a.mul_wide(b)));
-        }
-    }
-
-    #[inline(always)]
-    fn set_both(both: &mut [Self; 2], a: &Wide<L, P>, b: &Wide<L, P>) {
-        kernel!({
-            let (low_a, low_b) = Wide::from(a.low).reduce_both(Wide::from(b.low));
-            *both = [(low_a + a.high).normal(), (low_b + b.high).normal()];
-        })
     }
 }
 
-/// `base` to a power above zero.
-fn sliding_window<T: Copy>(base: &T, exponent: &[u64], square: impl Fn(&mut T), mul: impl Fn(&mut T, &T)) -> T {
-    let (mut base_squared, mut odd_powers) = (*base, [*base; 1 << (WINDOW - 1)]);
-    square(&mut base_squared);
-    for i in 1..odd_powers.len() {
-        odd_powers[i] = odd_powers[i - 1];
-        mul(&mut odd_powers[i], &base_squared);
+/// Nothing in a power is ever subtracted, so a reduced product is an operand as soon as it is carried.
+fn reduce_each<L: Lanes, P: Prime>(operands: &mut [Digits<L, P>], products: &[Wide<L, P>]) {
+    let ((twos, last), (two_products, last_product)) = (operands.as_chunks_mut::<2>(), products.as_chunks::<2>());
+    for (two, [a, b]) in twos.iter_mut().zip(two_products) {
+        kernel!({
+            let (low_a, low_b) = Wide::from(a.low).reduce_both(Wide::from(b.low));
+            *two = [(low_a + a.high).digits_of_positive(), (low_b + b.high).digits_of_positive()];
+        });
+    }
+    if let ([last], [a]) = (last, last_product) {
+        kernel!(*last = a.reduce().digits_of_positive());
+    }
+}
+
+/// `base` to a power above zero. `multiply` squares if it is given no factor.
+fn sliding_window<T: Clone>(base: T, exponent: &[u64], mut multiply: impl FnMut(&mut T, Option<&T>)) -> T {
+    let (mut base_squared, mut odd_powers) = (base.clone(), vec![base.clone()]);
+    multiply(&mut base_squared, None);
+    for i in 1..1 << (WINDOW - 1) {
+        odd_powers.push(odd_powers[i - 1].clone());
+        multiply(&mut odd_powers[i], Some(&base_squared));
     }
     let bit = |i: usize| (exponent[i / 64] >> (i % 64) & 1) as usize;
-    let (mut power, mut left) = (*base, (0..64 * exponent.len()).rfind(|&i| bit(i) == 1).unwrap_or(0));
+    let (mut power, mut left) = (base, (0..64 * exponent.len()).rfind(|&i| bit(i) == 1).unwrap_or(0));
     while left > 0 {
         // A lone zero, or the longest run of bits that starts and ends with a one.
         let ends_window = |&i: &usize| bit(i) == 1 && bit(left - 1) == 1;
         let end = (left.saturating_sub(WINDOW)..left).find(ends_window).unwrap_or(left - 1);
         let mut window = 0;
         for i in (end..left).rev() {
-            square(&mut power);
+            multiply(&mut power, None);
             window = 2 * window + bit(i);
         }
         if window > 0 {
-            mul(&mut power, &odd_powers[window / 2]);
+            multiply(&mut power, Some(&odd_powers[window / 2]));
         }
         left = end;
     }

@@ -52,21 +52,42 @@ fn the_towers_agree_with_arkworks() {
     compare::<Bw6_761, ark_bw6_761::Fq6>();
 }
 
+/// A tiny value has a second form just above p, where a folded reduction would leave it.
+#[test]
+fn values_near_zero_and_p_leave_the_lanes_as_they_came() {
+    fn check<E: InLanes>() {
+        let tiny = [0, 1, 2, 3, 4, 1 << 30, 1 << 52, u64::MAX].map(|value| E::small([value, 0]));
+        for values in [tiny, tiny.map(|value| value.negated())] {
+            assert!(Vector::<Emulated, E>::import(values.each_ref()).export() == values);
+        }
+    }
+    check::<canonical::Fp<Bls12_381>>();
+    check::<canonical::Fp<Bn254>>();
+    check::<canonical::Fp<Bls12_377>>();
+    check::<canonical::Fp<Bw6_761>>();
+}
+
 /// The elements are often real, imaginary or zero, which are the cases that roots in Fp2 single out.
 #[test]
 fn roots_of_quotients_agree_with_arkworks() {
     fn check<E: InLanes, A: ark_ff::Field>(non_square: A) {
         let mut source = Source::seeded();
-        for _ in 0..20 {
-            let [u, v]: [[E; WIDTH]; 2] = from_fn(|_| from_fn(|_| source.element()));
-            let v = v.map(|v| if v.is_zero().into() { E::small([1, 0]) } else { v });
-            let quotient = (Vector::<Emulated, E>::import(u.each_ref()), Field::import(v.each_ref()));
-            let root = Roots::roots(&[quotient]).remove(0);
-            for (lane, value) in root.value.export().into_iter().enumerate() {
-                let quotient = to_ark::<A>(&[u[lane]]) / to_ark::<A>(&[v[lane]]);
-                let is_square = !quotient.legendre().is_qnr();
-                assert_eq!(Emulated::reveal(root.is_square)[lane], is_square);
-                assert_eq!(to_ark::<A>(&[value]).square(), if is_square { quotient } else { quotient * non_square });
+        // Up to four vectors are raised side by side, and reduced in twos.
+        for vectors in 1..=6 {
+            let nonzero = |v: E| if v.is_zero().into() { E::small([1, 0]) } else { v };
+            let quotients: Vec<([E; WIDTH], [E; WIDTH])> =
+                (0..vectors).map(|_| (from_fn(|_| source.element()), from_fn(|_| nonzero(source.element())))).collect();
+            let import = |elements: &[E; WIDTH]| Vector::<Emulated, E>::import(elements.each_ref());
+            let roots = Roots::roots(&quotients.iter().map(|(u, v)| (import(u), import(v))).collect::<Vec<_>>());
+            assert_eq!(roots.len(), vectors);
+            for (root, (u, v)) in roots.iter().zip(&quotients) {
+                for (lane, value) in root.value.export().into_iter().enumerate() {
+                    let quotient = to_ark::<A>(&[u[lane]]) / to_ark::<A>(&[v[lane]]);
+                    let is_square = !quotient.legendre().is_qnr();
+                    assert_eq!(Emulated::reveal(root.is_square)[lane], is_square);
+                    let square = if is_square { quotient } else { quotient * non_square };
+                    assert_eq!(to_ark::<A>(&[value]).square(), square);
+                }
             }
         }
     }
