@@ -80,7 +80,7 @@ impl<L: Lanes, P: Prime> Fp<L, P> {
         })
     }
 
-    /// The same for a value of at most 2p with no negative limb, which needs only its carries.
+    /// The same for a value well below 2p with no negative limb, which needs only its carries.
     #[inline(always)]
     pub(super) fn digits_of_positive(self) -> Digits<L, P> {
         inline_if_it_fits!({
@@ -249,7 +249,7 @@ impl<L: Lanes, P: Prime> Wide<L, P> {
     }
 
     /// Moves limb `i` up k places, as its product with 2^(−52 k) mod p. That takes as many
-    /// multiplications as clearing it, but the next limb waits for none of them.
+    /// multiplications as clearing it, but none of them feeds the next fold's operand.
     #[inline(always)]
     fn fold_limb(&mut self, i: usize, onto: usize) {
         let (limb, factor) = (self.low.0[i], &P::M.inverse_powers[onto - i]);

@@ -11,7 +11,7 @@ const WINDOW: usize = 5;
 const CHAINS: usize = 4;
 
 impl<L: Lanes, P: Prime> Fp<L, P> {
-    /// The exponent's least significant word comes first.
+    /// The exponent is above one, and its least significant word comes first.
     pub(super) fn raise_each(values: &mut [Self], exponent: &[u64]) {
         for values in values.chunks_mut(CHAINS) {
             let bases: Vec<_> = values.iter().map(|value| kernel!(value.digits())).collect();

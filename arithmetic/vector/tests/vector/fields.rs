@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use ark_ff::{BigInteger, PrimeField};
 use pairingd_curves::curve::field::{self as canonical, Field as _};
+use pairingd_curves::curve::fp254bnb::Fp254Bnb;
 use pairingd_curves::curve::{Coefficients, PairingCurve, Twist};
 use pairingd_curves::curve::{bls12_377::Bls12_377, bls12_381::Bls12_381, bn254::Bn254, bw6_761::Bw6_761};
 use pairingd_vector::internals::*;
@@ -65,6 +66,7 @@ fn values_near_zero_and_p_leave_the_lanes_as_they_came() {
     check::<canonical::Fp<Bn254>>();
     check::<canonical::Fp<Bls12_377>>();
     check::<canonical::Fp<Bw6_761>>();
+    check::<canonical::Fp<Fp254Bnb>>();
 }
 
 /// The elements are often real, imaginary or zero, which are the cases that roots in Fp2 single out.
